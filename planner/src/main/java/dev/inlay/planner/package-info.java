@@ -1,0 +1,5 @@
+/** The planner module. */
+@NullMarked
+package dev.inlay.planner;
+
+import org.jspecify.annotations.NullMarked;

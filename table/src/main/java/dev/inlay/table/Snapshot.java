@@ -1,0 +1,31 @@
+package dev.inlay.table;
+
+import java.util.List;
+
+/**
+ * A table's live files at one moment.
+ *
+ * @param columns every leaf column that the files store
+ * @param boundedColumns the orderable columns whose bounds were asked for, in the order of {@code
+ *     columns}
+ * @param partitionColumns columns whose value the partition alone fixes; they need not be in {@code
+ *     columns}
+ * @param files in a stable order: by arrival where the format knows it, else by path
+ * @param refusals why the table cannot be rewritten in place, each with its remedy; empty if it can
+ * @param notes what the user should know about the table, as whole sentences
+ */
+public record Snapshot(
+    List<Column> columns,
+    List<Column> boundedColumns,
+    List<String> partitionColumns,
+    List<DataFile> files,
+    List<String> refusals,
+    List<String> notes) {
+  public long rows() {
+    return files.stream().mapToLong(DataFile::rows).sum();
+  }
+
+  public long bytes() {
+    return files.stream().mapToLong(DataFile::bytes).sum();
+  }
+}

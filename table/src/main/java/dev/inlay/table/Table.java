@@ -1,0 +1,56 @@
+package dev.inlay.table;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Predicate;
+import org.apache.parquet.io.InputFile;
+
+/**
+ * A table in any format. Implementations are thread-safe, and only {@link #begin} and {@link #undo}
+ * lead to a write.
+ */
+public interface Table extends AutoCloseable {
+  /** For people, such as "Iceberg v2" or "Parquet folder". */
+  String format();
+
+  String location();
+
+  /**
+   * Lists the live files from metadata alone, with bounds for the orderable columns that the filter
+   * accepts.
+   */
+  Snapshot scan(Predicate<Column> withBounds);
+
+  InputFile open(DataFile file);
+
+  ParquetFooter footer(DataFile file);
+
+  WriteSettings writeSettings();
+
+  /**
+   * The file-level bounds that this table would keep for a key whose values have the given exact
+   * bounds.
+   */
+  Bounds recordedBounds(Column key, Bounds exact, boolean hasNaN);
+
+  /** Sentences on settings of this table that weaken pruning on the given keys. */
+  List<String> keyNotes(List<Column> keys);
+
+  /**
+   * Starts a run: keeps other runs out, recovers from a dead one, and scans as {@link #scan} does.
+   *
+   * @param retain how long replaced files stay available to {@link #undo}, where the format leaves
+   *     that to Inlay
+   * @throws InlayException REFUSED if the scan has refusals; CONFLICT if another run is at work
+   */
+  Transaction begin(Predicate<Column> withBounds, Duration retain);
+
+  /** Takes the last run back, or throws REFUSED with the reason why it cannot. */
+  Undone undo();
+
+  /** The result of {@link #undo}. */
+  record Undone(String runId, int filesRemoved, int filesRestored) {}
+
+  @Override
+  void close();
+}

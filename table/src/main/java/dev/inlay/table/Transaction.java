@@ -1,0 +1,54 @@
+package dev.inlay.table;
+
+import java.util.List;
+import org.apache.parquet.io.InputFile;
+import org.apache.parquet.io.OutputFile;
+
+/**
+ * One run's changes to a table. {@link #create} and {@link #discard} are thread-safe; the rest is
+ * called by one thread at a time.
+ */
+public interface Transaction extends AutoCloseable {
+  /** The files that this run plans on and that its commits are validated against. */
+  Snapshot snapshot();
+
+  /**
+   * Names a new file that no reader of the table sees before its commit. The caller writes and
+   * closes it.
+   *
+   * @param partition as in {@link DataFile#partition}
+   * @param name a file name never used before
+   */
+  NewFile create(String partition, String name);
+
+  /** Deletes a file that will not be committed. */
+  void discard(NewFile file);
+
+  /**
+   * Makes the outputs durable, checks that each exists at its size, and swaps each replacement in
+   * atomically. May be called many times.
+   *
+   * @param keys the columns whose bounds must stay long enough to prune
+   * @return the replacements that were dropped because another writer changed their inputs
+   * @throws InlayException OUTCOME_UNKNOWN if the commit may have happened; nothing is deleted then
+   */
+  List<Lost> commit(List<Replacement> replacements, List<Column> keys);
+
+  /**
+   * Ends a run whose commits are all made: tidies the table's metadata, or publishes a new table.
+   */
+  void finish();
+
+  /** Deletes the new files that are known not to be committed, and lets other runs in. */
+  @Override
+  void close();
+
+  /** Where to write; {@code input} reads it back once written. */
+  record NewFile(String path, OutputFile output, InputFile input) {}
+
+  /** Files of one partition, and the files that hold exactly their rows. */
+  record Replacement(String partition, List<DataFile> inputs, List<WrittenFile> outputs) {}
+
+  /** A replacement that was not committed, with the reason for the user. */
+  record Lost(Replacement replacement, String reason) {}
+}

@@ -1,0 +1,21 @@
+package dev.inlay.table;
+
+import java.util.Set;
+import org.apache.parquet.format.CompressionCodec;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a table wants its files written. What is null is left to the inputs or to Inlay.
+ *
+ * @param bloomFilterColumns columns that get a bloom filter even if their inputs have none
+ */
+public record WriteSettings(
+    long targetFileBytes,
+    @Nullable Long rowGroupBytes,
+    @Nullable CompressionCodec codec,
+    @Nullable Integer compressionLevel,
+    Set<Column> bloomFilterColumns) {
+  /** For a table without settings of its own. */
+  public static final WriteSettings DEFAULT =
+      new WriteSettings(128_000_000, null, null, null, Set.of());
+}
