@@ -1,4 +1,7 @@
-/** The rewriter module. */
+/**
+ * Moves rows: reads columns, routes them, and writes Parquet. Start at {@link
+ * dev.inlay.rewriter.Rewriter}.
+ */
 @NullMarked
 package dev.inlay.rewriter;
 

@@ -1,0 +1,118 @@
+package dev.inlay.planner;
+
+import dev.inlay.table.Column;
+import dev.inlay.table.DataFile;
+import dev.inlay.table.FooterKeys;
+import dev.inlay.table.ParquetFooter;
+import dev.inlay.table.ParquetSchema;
+import dev.inlay.table.Snapshot;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.RowGroup;
+
+/**
+ * What planning needs of one file, so that its footer need not be kept.
+ *
+ * @param box by the table's own statistics
+ * @param signature equal for files that merge exactly
+ * @param dataBytes its size without the footer and indexes, which is what a rewrite carries over
+ * @param weight what its rows take in memory while they are encoded
+ */
+record FileFacts(
+    DataFile file,
+    Box box,
+    String signature,
+    long dataBytes,
+    long weight,
+    List<RowGroupFacts> rowGroups) {
+  private static final int WEIGHT_PER_ENTRY = 32;
+
+  /** The least that must be read of a chunk, since codecs work in blocks. */
+  private static final int BLOCK_BYTES = 1 << 16;
+
+  /**
+   * A row group with rows. Of its {@code keyBytes}, {@code entryBytes} are read before the first
+   * rows can be decoded.
+   */
+  record RowGroupFacts(DataFile file, int index, Box box, long keyBytes, long entryBytes) {
+    long rows() {
+      return box.rows();
+    }
+  }
+
+  static FileFacts of(DataFile file, ParquetFooter footer, Snapshot snapshot, List<Column> keys) {
+    long dataBytes = 0;
+    long weight = WEIGHT_PER_ENTRY * file.rows();
+    List<RowGroupFacts> rowGroups = new ArrayList<>();
+    for (int index = 0; index < footer.rowGroups().size(); index++) {
+      RowGroup group = footer.rowGroups().get(index);
+      for (ParquetSchema.Leaf leaf : footer.schema().leaves()) {
+        ColumnMetaData chunk = group.getColumns().get(leaf.index()).getMeta_data();
+        dataBytes += chunk.getTotal_compressed_size() + chunk.getBloom_filter_length();
+        weight +=
+            chunk.getTotal_uncompressed_size()
+                + (leaf.maxRepetition() > 0 ? WEIGHT_PER_ENTRY * chunk.getNum_values() : 0);
+      }
+      if (group.getNum_rows() > 0) {
+        rowGroups.add(rowGroup(file, footer, index, keys));
+      }
+    }
+    Box box =
+        new Box(
+            file.rows(),
+            keys.stream()
+                .map(key -> file.bounds().get(snapshot.boundedColumns().indexOf(key)))
+                .toList());
+    String signature =
+        footer.schema().signature()
+            + "\0"
+            + footer.hasParquetMrInt96()
+            + "\0"
+            + FooterKeys.signature(footer.keyValues());
+    return new FileFacts(
+        file,
+        box,
+        signature.intern(),
+        Math.max(1, Math.min(dataBytes, file.bytes())),
+        weight,
+        rowGroups);
+  }
+
+  private static RowGroupFacts rowGroup(
+      DataFile file, ParquetFooter footer, int index, List<Column> keys) {
+    RowGroup group = footer.rowGroups().get(index);
+    long keyBytes = 0;
+    long entryBytes = 0;
+    for (Column key : keys) {
+      ParquetSchema.Leaf leaf = footer.schema().find(key);
+      if (leaf != null) {
+        ColumnMetaData chunk = group.getColumns().get(leaf.index()).getMeta_data();
+        long dictionary =
+            chunk.getDictionary_page_offset() > 0
+                ? Math.max(0, chunk.getData_page_offset() - chunk.getDictionary_page_offset())
+                : 0;
+        keyBytes += chunk.getTotal_compressed_size();
+        entryBytes += Math.min(chunk.getTotal_compressed_size(), dictionary + BLOCK_BYTES);
+      }
+    }
+    return new RowGroupFacts(
+        file,
+        index,
+        new Box(group.getNum_rows(), keys.stream().map(key -> footer.bounds(group, key)).toList()),
+        keyBytes,
+        entryBytes);
+  }
+
+  static List<RowGroupFacts> rowGroups(List<FileFacts> files) {
+    return files.stream().flatMap(file -> file.rowGroups.stream()).toList();
+  }
+
+  static long rows(List<FileFacts> files) {
+    return files.stream().mapToLong(file -> file.box.rows()).sum();
+  }
+
+  static long dataBytes(List<FileFacts> files) {
+    return files.stream().mapToLong(FileFacts::dataBytes).sum();
+  }
+}

@@ -1,0 +1,130 @@
+package dev.inlay.planner;
+
+import dev.inlay.table.Bounds;
+import dev.inlay.table.Table;
+import dev.inlay.zorder.KeySample;
+import dev.inlay.zorder.Layout;
+import dev.inlay.zorder.RankedKey;
+import dev.inlay.zorder.Shape;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Predicts the statistics of a group's new files, by laying a sample of it out as the rewrite will.
+ */
+record Forecaster(Table table, Goal goal, TableSample tableSample) {
+  private static final int SAMPLED_PER_FILE = 300;
+  private static final int SAMPLED_PER_ROW_GROUP = 100;
+  private static final int MIN_SAMPLE = 3000;
+  static final int MAX_SAMPLE = 300_000;
+
+  static int sampleSize(Shape shape) {
+    return (int)
+        Math.min(
+            MAX_SAMPLE,
+            Math.max(
+                MIN_SAMPLE,
+                Math.max(
+                    (long) SAMPLED_PER_FILE * shape.files(),
+                    (long) SAMPLED_PER_ROW_GROUP * shape.rowGroups())));
+  }
+
+  KeySample sample(Group group) {
+    return tableSample.of(group.inputs(), sampleSize(group.shape()));
+  }
+
+  /** A group that becomes one row group needs no sample. */
+  Boxes forecast(Group group, Supplier<KeySample> sampled) {
+    Shape shape = group.shape();
+    KeySample sample = shape.rowGroups() == 1 ? null : sampled.get();
+    if (sample == null || sample.size() == 0) {
+      Box all = Boxes.of(group.inputs()).rowGroups().stream().reduce(Box::union).orElseThrow();
+      return new Boxes(List.of(recorded(all, key -> false)), List.of(all));
+    }
+    Layout layout =
+        goal.strategy().layout(sample, new Shape(shape.files(), shape.rowGroupsPerFile(), 1));
+    List<Box> files = new ArrayList<>();
+    List<Box> rowGroups = new ArrayList<>();
+    double rowsPerPick = (double) group.rows() / sample.size();
+    for (Cell file : cells(sample, layout, shape.rowGroupsPerFile())) {
+      files.add(recorded(file.box(rowsPerPick, false), file.nans::get));
+    }
+    for (Cell rowGroup : cells(sample, layout, 1)) {
+      rowGroups.add(rowGroup.box(rowsPerPick, true));
+    }
+    return new Boxes(files, rowGroups);
+  }
+
+  private Box recorded(Box exact, IntPredicate hasNaN) {
+    return new Box(
+        exact.rows(),
+        IntStream.range(0, goal.keys().size())
+            .mapToObj(
+                key ->
+                    table.recordedBounds(
+                        goal.keys().get(key), exact.bounds().get(key), hasNaN.test(key)))
+            .toList());
+  }
+
+  private static List<Cell> cells(KeySample sample, Layout layout, int leavesPerCell) {
+    List<Cell> cells =
+        Stream.generate(() -> new Cell(sample))
+            .limit(layout.shape().leaves() / leavesPerCell)
+            .toList();
+    for (int row = 0; row < sample.size(); row++) {
+      cells.get(layout.leafOfSampled(row) / leavesPerCell).add(row);
+    }
+    return cells.stream().filter(cell -> cell.picks > 0).toList();
+  }
+
+  /** The ranks that the sampled rows of one file or row group span. */
+  private static final class Cell {
+    final BitSet nans = new BitSet();
+    private final KeySample sample;
+    private final int[] min;
+    private final int[] max;
+    int picks;
+
+    Cell(KeySample sample) {
+      this.sample = sample;
+      min = new int[sample.keys().size()];
+      max = new int[min.length];
+      Arrays.fill(min, Integer.MAX_VALUE);
+    }
+
+    void add(int row) {
+      picks++;
+      for (int key = 0; key < min.length; key++) {
+        int rank = sample.keys().get(key).rank(row);
+        if (rank > sample.keys().get(key).distinctValues()) {
+          nans.set(key);
+        } else if (rank != RankedKey.NULL_RANK) {
+          min[key] = Math.min(min[key], rank);
+          max[key] = Math.max(max[key], rank);
+        }
+      }
+    }
+
+    Box box(double rowsPerPick, boolean nanHidesBounds) {
+      return new Box(
+          Math.round(picks * rowsPerPick),
+          IntStream.range(0, min.length)
+              .mapToObj(
+                  key -> {
+                    KeyScale scale = new KeyScale(sample.keys().get(key));
+                    return nanHidesBounds && nans.get(key)
+                        ? Bounds.Rangeless.UNKNOWN
+                        : max[key] == 0
+                            ? Bounds.Rangeless.EMPTY
+                            : Bounds.of(scale.value(min[key]), scale.value(max[key]));
+                  })
+              .toList());
+    }
+  }
+}

@@ -1,0 +1,77 @@
+package dev.inlay.planner;
+
+import dev.inlay.table.DataFile;
+import dev.inlay.zorder.Layout;
+import dev.inlay.zorder.Shape;
+import java.util.List;
+
+/** Files of one partition that merge exactly, share one layout and are committed together. */
+public final class Group {
+  /** Gives file sizes a standard error of about 3%. */
+  private static final int SAMPLED_PER_FILE = 1000;
+
+  private static final int SAMPLED_PER_PAGE = 32;
+  private static final int SAMPLE_BYTES_PER_VALUE = 400;
+
+  private final List<FileFacts> inputs;
+  private final Goal goal;
+  private final Sizing sizing;
+  private final Shape shape;
+
+  Group(List<FileFacts> inputs, Goal goal, Sizing sizing, long expectedBytes) {
+    this.inputs = inputs;
+    this.goal = goal;
+    this.sizing = sizing;
+    shape = sizing.shape(inputs, expectedBytes);
+  }
+
+  public String partition() {
+    return inputs.get(0).file().partition();
+  }
+
+  public List<DataFile> files() {
+    return inputs.stream().map(FileFacts::file).toList();
+  }
+
+  public long bytes() {
+    return inputs.stream().mapToLong(input -> input.file().bytes()).sum();
+  }
+
+  public long rows() {
+    return FileFacts.rows(inputs);
+  }
+
+  /** About what its rows take in memory between routing and writing. */
+  public long uncompressedBytes() {
+    return inputs.stream().mapToLong(FileFacts::weight).sum();
+  }
+
+  public Shape shape() {
+    return shape;
+  }
+
+  /** The same files, cut for rows that turned out to take this many bytes when written. */
+  public Group resized(long outputBytes) {
+    return new Group(inputs, goal, sizing, outputBytes);
+  }
+
+  /**
+   * Places the cuts exactly, on a sample drawn from every row. This reads the group's key columns
+   * whole.
+   */
+  public Layout layout(KeyReader reader, int threads) {
+    long wanted =
+        Math.max((long) SAMPLED_PER_FILE * shape.files(), (long) SAMPLED_PER_PAGE * shape.leaves());
+    long affordable = sizing.limits().memoryBytes() / SAMPLE_BYTES_PER_VALUE / goal.keys().size();
+    long picks =
+        shape.leaves() == 1 ? 0 : Math.max(2L * shape.leaves(), Math.min(wanted, affordable));
+    Samples samples = new Samples(goal.keys(), reader, threads);
+    List<FileFacts.RowGroupFacts> rowGroups = FileFacts.rowGroups(inputs);
+    return goal.strategy()
+        .layout(samples.join(rowGroups, samples.readAll(rowGroups, picks)), shape);
+  }
+
+  List<FileFacts> inputs() {
+    return inputs;
+  }
+}

@@ -1,0 +1,94 @@
+package dev.inlay.rewriter;
+
+import dev.inlay.rewriter.column.Physical;
+import dev.inlay.rewriter.write.ColumnFormat;
+import dev.inlay.rewriter.write.FileFormat;
+import dev.inlay.table.DataFile;
+import dev.inlay.table.FooterKeys;
+import dev.inlay.table.InlayException;
+import dev.inlay.table.ParquetFooter;
+import dev.inlay.table.ParquetSchema;
+import dev.inlay.table.WriteSettings;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.parquet.Version;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.CompressionCodec;
+import org.apache.parquet.format.RowGroup;
+
+/**
+ * Learns from the footers of a group's inputs how its outputs are written. {@link #add} is
+ * thread-safe.
+ */
+final class GroupFormat {
+  private static final String CREATED_BY = "inlay version 0.1.0 (build release)";
+
+  private final ParquetFooter first;
+  private final long[][] bytesByCodec;
+  private final boolean[] bloomFilters;
+  private final Set<Map<String, String>> keyValues = new LinkedHashSet<>();
+
+  GroupFormat(ParquetFooter first) {
+    this.first = first;
+    bytesByCodec = new long[first.schema().leaves().size()][CompressionCodec.values().length];
+    bloomFilters = new boolean[bytesByCodec.length];
+    keyValues.add(first.keyValues());
+  }
+
+  synchronized void add(DataFile file, ParquetFooter footer) {
+    if (!footer.schema().signature().equals(first.schema().signature())) {
+      throw new IllegalArgumentException(file.path() + " does not have the schema of its group");
+    } else if (footer.rows() != file.rows()) {
+      throw InlayException.unreadable(
+          file.path(),
+          "it has " + footer.rows() + " rows where the table lists " + file.rows(),
+          null);
+    }
+    keyValues.add(footer.keyValues());
+    for (RowGroup group : footer.rowGroups()) {
+      for (int leaf = 0; leaf < bloomFilters.length; leaf++) {
+        ColumnMetaData chunk = group.getColumns().get(leaf).getMeta_data();
+        bytesByCodec[leaf][chunk.getCodec().getValue()] +=
+            Math.max(1, chunk.getTotal_compressed_size());
+        bloomFilters[leaf] |= chunk.isSetBloom_filter_offset();
+      }
+    }
+  }
+
+  /**
+   * A column keeps the codec of most of its bytes, and a bloom filter if any input has one, unless
+   * the table says otherwise.
+   */
+  synchronized FileFormat build(WriteSettings settings) {
+    ParquetSchema schema = first.schema();
+    settings.bloomFilterColumns().stream()
+        .map(schema::find)
+        .filter(Objects::nonNull)
+        .forEach(leaf -> bloomFilters[leaf.index()] = true);
+    List<ColumnFormat> columns = new ArrayList<>();
+    for (ParquetSchema.Leaf leaf : schema.leaves()) {
+      long[] bytes = bytesByCodec[leaf.index()];
+      CompressionCodec commonest =
+          Collections.max(
+              List.of(CompressionCodec.values()),
+              Comparator.comparingLong(codec -> bytes[codec.getValue()]));
+      columns.add(
+          new ColumnFormat(
+              Physical.of(leaf),
+              Objects.requireNonNullElse(settings.codec(), commonest),
+              settings.compressionLevel(),
+              bloomFilters[leaf.index()]));
+    }
+    String createdBy =
+        first.hasParquetMrInt96()
+            ? "parquet-mr version " + Version.VERSION_NUMBER + " (build inlay)"
+            : CREATED_BY;
+    return new FileFormat(schema, columns, FooterKeys.carry(List.copyOf(keyValues)), createdBy);
+  }
+}

@@ -1,0 +1,198 @@
+package dev.inlay.rewriter.column;
+
+import java.util.Arrays;
+
+/**
+ * Byte strings, numbered as they are added and stored as a plain page stores them: each after its
+ * length. Those that are {@link #intern}ed are stored once. Sources need {@link Buffer#SLACK}.
+ */
+public final class TextPool {
+  /** What {@link #offer} returns for a text that it did not take. */
+  public static final int DECLINED = -1;
+
+  private static final int FIRST_SLOTS = 64;
+  private static final int TRIAL_OFFERS = 8192;
+  private static final int LEAST_REPEATS_PER_TRIAL = TRIAL_OFFERS / 128;
+  private static final long GOLDEN = 0x9E3779B97F4A7C15L;
+
+  private final Buffer bytes = new Buffer();
+  private int[] starts = new int[FIRST_SLOTS];
+  private int count;
+
+  /** A text's hash in the upper half and its id plus one in the lower; 0 if free. */
+  private long[] slots = new long[FIRST_SLOTS];
+
+  private int slotMask = FIRST_SLOTS - 1;
+  private int interned;
+  private int offers;
+  private int repeats;
+  private boolean declining;
+
+  public void clear() {
+    truncate(0);
+    slotMask = FIRST_SLOTS - 1;
+    Arrays.fill(slots, 0, FIRST_SLOTS, 0);
+    interned = 0;
+    offers = 0;
+    repeats = 0;
+    declining = false;
+  }
+
+  /** Keeps the first texts only. The others must not have been interned. */
+  public void truncate(int newCount) {
+    count = newCount;
+    bytes.resize(starts[count]);
+  }
+
+  public int count() {
+    return count;
+  }
+
+  /** All texts, with their lengths. */
+  public Buffer bytes() {
+    return bytes;
+  }
+
+  public byte[] data() {
+    return bytes.data();
+  }
+
+  public int from(int id) {
+    return starts[id] + Integer.BYTES;
+  }
+
+  public int length(int id) {
+    return starts[id + 1] - from(id);
+  }
+
+  public byte[] copy(int id) {
+    return Arrays.copyOfRange(data(), from(id), starts[id + 1]);
+  }
+
+  /** Compares two texts as unsigned bytes. */
+  public int compare(int a, int b) {
+    byte[] data = data();
+    if (length(a) >= Long.BYTES && length(b) >= Long.BYTES) {
+      long headA = Long.reverseBytes(Buffer.getLong(data, from(a)));
+      long headB = Long.reverseBytes(Buffer.getLong(data, from(b)));
+      if (headA != headB) {
+        return Long.compareUnsigned(headA, headB);
+      }
+    }
+    return Arrays.compareUnsigned(data, from(a), starts[a + 1], data, from(b), starts[b + 1]);
+  }
+
+  public boolean isDistinct() {
+    return interned == count;
+  }
+
+  /** Whether {@link #offer} has given up, because the texts hardly ever repeat. */
+  public boolean isDeclining() {
+    return declining;
+  }
+
+  /** Copies a text with its length, and returns where it ends in the target. */
+  public int copyWithLength(int id, byte[] target, int at) {
+    int length = starts[id + 1] - starts[id];
+    System.arraycopy(data(), starts[id], target, at, length);
+    return at + length;
+  }
+
+  public int add(byte[] source, int from, int length) {
+    bytes.writeInt(length);
+    bytes.write(source, from, length);
+    reserveIds(1);
+    starts[++count] = bytes.size();
+    return count - 1;
+  }
+
+  /**
+   * Adds texts that each follow their length, which the caller has checked. They get consecutive
+   * ids.
+   */
+  public void addAll(byte[] source, int from, int to, int texts) {
+    reserveIds(texts);
+    int shift = bytes.size() - from;
+    for (int at = from; at < to; ) {
+      at += Integer.BYTES + Buffer.getInt(source, at);
+      starts[++count] = at + shift;
+    }
+    bytes.write(source, from, to - from);
+  }
+
+  /** Returns the id of a text, adding it if it is new. */
+  public int intern(byte[] source, int from, int length) {
+    return find(source, from, length, true);
+  }
+
+  /**
+   * As {@link #intern}, but declines a new text if there is no room, and all texts once a trial
+   * finds too few repeats.
+   */
+  public int offer(byte[] source, int from, int length, boolean hasRoom) {
+    int known = count;
+    int id = find(source, from, length, hasRoom);
+    repeats += id != DECLINED && id < known ? 1 : 0;
+    if (++offers == TRIAL_OFFERS) {
+      declining = repeats < LEAST_REPEATS_PER_TRIAL;
+      offers = 0;
+      repeats = 0;
+    }
+    return id;
+  }
+
+  private int find(byte[] source, int from, int length, boolean addIfNew) {
+    int hash = hash(source, from, length);
+    int slot = hash & slotMask;
+    for (long entry; (entry = slots[slot]) != 0; slot = (slot + 1) & slotMask) {
+      int id = (int) entry - 1;
+      if ((int) (entry >>> 32) == hash
+          && Arrays.equals(data(), from(id), starts[id + 1], source, from, from + length)) {
+        return id;
+      }
+    }
+    if (!addIfNew) {
+      return DECLINED;
+    }
+    slots[slot] = ((long) hash << 32) | (add(source, from, length) + 1L);
+    if (++interned > slotMask / 2) {
+      growSlots();
+    }
+    return count - 1;
+  }
+
+  private void growSlots() {
+    long[] old = Arrays.copyOf(slots, slotMask + 1);
+    slotMask = slotMask * 4 + 3;
+    if (slots.length <= slotMask) {
+      slots = new long[slotMask + 1];
+    } else {
+      Arrays.fill(slots, 0, slotMask + 1, 0);
+    }
+    for (long entry : old) {
+      if (entry != 0) {
+        int slot = (int) (entry >>> 32) & slotMask;
+        while (slots[slot] != 0) {
+          slot = (slot + 1) & slotMask;
+        }
+        slots[slot] = entry;
+      }
+    }
+  }
+
+  private void reserveIds(int more) {
+    if (count + more >= starts.length) {
+      starts = Arrays.copyOf(starts, Buffer.grown(count + count / 2L + more + 1));
+    }
+  }
+
+  private static int hash(byte[] source, int from, int length) {
+    long hash = length;
+    int at = from;
+    for (int last = from + length - Long.BYTES; at <= last; at += Long.BYTES) {
+      hash = Long.rotateLeft((hash ^ Buffer.getLong(source, at)) * GOLDEN, 29);
+    }
+    hash = (hash ^ (Buffer.getLong(source, at) & ~(-1L << (Byte.SIZE * (length & 7))))) * GOLDEN;
+    return (int) (((hash ^ (hash >>> 32)) * GOLDEN) >>> 32);
+  }
+}

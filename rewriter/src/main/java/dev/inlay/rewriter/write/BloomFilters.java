@@ -1,0 +1,88 @@
+package dev.inlay.rewriter.write;
+
+import dev.inlay.rewriter.column.Buffer;
+import dev.inlay.rewriter.column.Physical;
+import dev.inlay.rewriter.column.TextPool;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.BitSet;
+import org.apache.parquet.column.values.bloomfilter.BlockSplitBloomFilter;
+import org.apache.parquet.column.values.bloomfilter.XxHash;
+import org.apache.parquet.format.BloomFilterAlgorithm;
+import org.apache.parquet.format.BloomFilterCompression;
+import org.apache.parquet.format.BloomFilterHash;
+import org.apache.parquet.format.BloomFilterHeader;
+import org.apache.parquet.format.SplitBlockAlgorithm;
+import org.apache.parquet.format.Uncompressed;
+import org.apache.parquet.format.Util;
+
+/** Builds a chunk's bloom filter, sized by its own distinct values. */
+final class BloomFilters {
+  /** Sizes are powers of two, so the real rate lies between this and a thirtieth of it. */
+  private static final double FALSE_POSITIVES = 0.02;
+
+  private static final XxHash HASH = new XxHash();
+
+  private BloomFilters() {}
+
+  /**
+   * Returns the filter as it is stored, header first. Unless the numbers are {@code distinct}, it
+   * counts them first.
+   */
+  static Buffer ofNumbers(Physical physical, long[] values, int count, boolean distinct)
+      throws IOException {
+    Buffer plain = new Buffer();
+    physical.encode(values, count, plain);
+    long[] hashes = new long[count];
+    ByteBuffer view = ByteBuffer.wrap(plain.data());
+    for (int at = 0; at < count; at++) {
+      hashes[at] =
+          HASH.hashByteBuffer(
+              view.limit((at + 1) * physical.width()).position(at * physical.width()));
+    }
+    return of(hashes, distinct);
+  }
+
+  static Buffer ofTexts(TextPool texts) throws IOException {
+    long[] hashes = new long[texts.count()];
+    ByteBuffer view = ByteBuffer.wrap(texts.data());
+    for (int id = 0; id < hashes.length; id++) {
+      hashes[id] =
+          HASH.hashByteBuffer(
+              view.limit(texts.from(id) + texts.length(id)).position(texts.from(id)));
+    }
+    return of(hashes, texts.isDistinct());
+  }
+
+  private static Buffer of(long[] hashes, boolean distinct) throws IOException {
+    int bytes =
+        BlockSplitBloomFilter.optimalNumOfBits(
+                distinct ? hashes.length : estimateDistinct(hashes), FALSE_POSITIVES)
+            / Byte.SIZE;
+    BlockSplitBloomFilter filter =
+        new BlockSplitBloomFilter(bytes, BlockSplitBloomFilter.UPPER_BOUND_BYTES);
+    for (long hash : hashes) {
+      filter.insertHash(hash);
+    }
+    Buffer stored = new Buffer();
+    Util.writeBloomFilterHeader(
+        new BloomFilterHeader(
+            filter.getBitsetSize(),
+            BloomFilterAlgorithm.BLOCK(new SplitBlockAlgorithm()),
+            BloomFilterHash.XXHASH(new org.apache.parquet.format.XxHash()),
+            BloomFilterCompression.UNCOMPRESSED(new Uncompressed())),
+        stored);
+    filter.writeTo(stored);
+    return stored;
+  }
+
+  /** Linear counting: from the share of slots that no hash falls in. */
+  private static long estimateDistinct(long[] hashes) {
+    int slots = Math.max(Long.SIZE, hashes.length * 2);
+    BitSet used = new BitSet(slots);
+    for (long hash : hashes) {
+      used.set((int) (((hash >>> Integer.SIZE) * slots) >>> Integer.SIZE));
+    }
+    return Math.round(-slots * Math.log1p(-(double) used.cardinality() / slots));
+  }
+}

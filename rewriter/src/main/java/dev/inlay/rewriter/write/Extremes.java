@@ -1,0 +1,133 @@
+package dev.inlay.rewriter.write;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.inlay.rewriter.column.Physical;
+import dev.inlay.rewriter.column.TextPool;
+import dev.inlay.table.KeyOrder;
+import java.nio.ByteBuffer;
+import org.apache.parquet.format.Type;
+import org.apache.parquet.internal.column.columnindex.BinaryTruncator;
+import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import org.apache.parquet.schema.Types;
+import org.jspecify.annotations.Nullable;
+
+/** A least and a greatest value, plain-encoded, with NaN left out. */
+final class Extremes {
+  private final KeyOrder order;
+  private final byte[] min;
+  private final byte[] max;
+
+  private Extremes(KeyOrder order, byte[] min, byte[] max) {
+    this.order = order;
+    this.min = min;
+    this.max = max;
+  }
+
+  /** Returns null if no value has a place in the column's order. */
+  static @Nullable Extremes of(Physical physical, long[] values, int count, TextPool texts) {
+    KeyOrder order = physical.order();
+    if (count == 0 || order == KeyOrder.NONE) {
+      return null;
+    } else if (order == KeyOrder.BYTES) {
+      return ofBytes(values, count, texts);
+    } else if (!physical.isText()) {
+      return ofNumbers(physical, values, count);
+    }
+    Extremes all = null;
+    for (int at = 0; at < count; at++) {
+      byte[] text = texts.copy((int) values[at]);
+      all = union(all, order.value(text) == null ? null : new Extremes(order, text, text));
+    }
+    return all;
+  }
+
+  private static Extremes ofBytes(long[] ids, int count, TextPool texts) {
+    int least = (int) ids[0];
+    int greatest = least;
+    for (int at = 1; at < count; at++) {
+      int id = (int) ids[at];
+      if (texts.compare(id, least) < 0) {
+        least = id;
+      } else if (texts.compare(id, greatest) > 0) {
+        greatest = id;
+      }
+    }
+    return new Extremes(KeyOrder.BYTES, texts.copy(least), texts.copy(greatest));
+  }
+
+  private static @Nullable Extremes ofNumbers(Physical physical, long[] values, int count) {
+    KeyOrder order = physical.order();
+    long least = Long.MAX_VALUE;
+    long greatest = Long.MIN_VALUE;
+    long leastBits = values[0];
+    long greatestBits = values[0];
+    for (int at = 0; at < count; at++) {
+      long number = order.number(values[at]);
+      if (number < least) {
+        least = number;
+        leastBits = values[at];
+      }
+      if (number > greatest && (number != KeyOrder.NAN || !order.isFloating())) {
+        greatest = number;
+        greatestBits = values[at];
+      }
+    }
+    if (order.isFloating()) {
+      // The format asks that a zero bound cover both zeros.
+      leastBits =
+          least == 0 ? Long.MIN_VALUE >> (Long.SIZE - Byte.SIZE * physical.width()) : leastBits;
+      greatestBits = greatest == 0 ? 0 : greatestBits;
+    }
+    return least > greatest
+        ? null
+        : new Extremes(order, physical.plain(leastBits), physical.plain(greatestBits));
+  }
+
+  static @Nullable Extremes union(@Nullable Extremes a, @Nullable Extremes b) {
+    if (a == null || b == null) {
+      return a == null ? b : a;
+    }
+    return new Extremes(
+        a.order, a.compareMin(b) <= 0 ? a.min : b.min, a.compareMax(b) >= 0 ? a.max : b.max);
+  }
+
+  /**
+   * Bounds that still hold, cut to about {@code length} bytes where the type allows. Valid UTF-8
+   * stays valid.
+   */
+  Extremes truncated(Physical physical, int length) {
+    if (physical.type() != Type.BYTE_ARRAY
+        || order != KeyOrder.BYTES
+        || Math.max(min.length, max.length) <= length) {
+      return this;
+    }
+    BinaryTruncator truncator =
+        BinaryTruncator.getTruncator(Types.required(PrimitiveTypeName.BINARY).named("value"));
+    return new Extremes(
+        order,
+        truncator.truncateMin(Binary.fromConstantByteArray(min), length).getBytes(),
+        truncator.truncateMax(Binary.fromConstantByteArray(max), length).getBytes());
+  }
+
+  int compareMin(Extremes other) {
+    return compare(min, other.min);
+  }
+
+  int compareMax(Extremes other) {
+    return compare(max, other.max);
+  }
+
+  ByteBuffer min() {
+    return ByteBuffer.wrap(min);
+  }
+
+  ByteBuffer max() {
+    return ByteBuffer.wrap(max);
+  }
+
+  private int compare(byte[] a, byte[] b) {
+    return requireNonNull(order.value(a)).compareTo(requireNonNull(order.value(b)));
+  }
+}

@@ -1,0 +1,36 @@
+package dev.inlay.zorder;
+
+/**
+ * Assigns every row to a leaf. Immutable.
+ *
+ * <p>Rows arrive as one <em>code</em> per key: {@link #NULL}, {@link #numberCode} or {@link
+ * #textCode}. A row's <em>ordinal</em>, its position in the input, breaks ties, so even a constant
+ * key fills files evenly.
+ */
+public interface Layout {
+  /** Below every value's code, and above the least long so that it can be decremented. */
+  long NULL = Long.MIN_VALUE + 1;
+
+  /**
+   * Texts that agree in this many bytes count as equal. No bound is longer, so none could tell them
+   * apart.
+   */
+  int TEXT_BYTES = 1024;
+
+  static long numberCode(long number) {
+    return Math.max(number, NULL + 1);
+  }
+
+  long textCode(int key, byte[] data, int from, int length);
+
+  Shape shape();
+
+  /** Whether the rows inside a leaf must be sorted too; otherwise they keep their input order. */
+  boolean sortsRows();
+
+  /** Sets {@code leaves[row]} for consecutive rows, given {@code codes[key][row]}. */
+  void route(long[][] codes, int rows, long firstOrdinal, int[] leaves);
+
+  /** The leaf of a row of the sample that this layout was built from. */
+  int leafOfSampled(int row);
+}
