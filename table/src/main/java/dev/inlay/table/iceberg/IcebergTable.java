@@ -1,0 +1,139 @@
+package dev.inlay.table.iceberg;
+
+import dev.inlay.table.Bounds;
+import dev.inlay.table.Column;
+import dev.inlay.table.DataFile;
+import dev.inlay.table.FooterReader;
+import dev.inlay.table.InlayException;
+import dev.inlay.table.ParquetFooter;
+import dev.inlay.table.Snapshot;
+import dev.inlay.table.Table;
+import dev.inlay.table.Transaction;
+import dev.inlay.table.WriteSettings;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Predicate;
+import org.apache.iceberg.TableMetadata;
+import org.apache.parquet.io.InputFile;
+
+/**
+ * An Iceberg table. Each scan reads its newest version; settings are those of the last one read.
+ */
+public final class IcebergTable implements Table {
+  private final Home home;
+  private final int threads;
+  private final FooterReader footers = new FooterReader();
+  private volatile Settings settings;
+
+  /** What the planner asks for again and again. */
+  private record Settings(TableMetadata metadata, FileMetrics metrics) {
+    Settings(TableMetadata metadata) {
+      this(metadata, new FileMetrics(metadata));
+    }
+  }
+
+  IcebergTable(Home home, int threads) {
+    this.home = home;
+    this.threads = threads;
+    this.settings = new Settings(home.operations().current());
+  }
+
+  /**
+   * Opens a local table by its root folder or by one of its metadata files. Writes nothing.
+   *
+   * @throws InlayException if there is no readable table
+   */
+  public static IcebergTable open(Path tableRootOrMetadataJson, int threads) {
+    return new IcebergTable(LocalHome.open(tableRootOrMetadataJson, threads), threads);
+  }
+
+  @Override
+  public String format() {
+    return "Iceberg v" + settings.metadata.formatVersion();
+  }
+
+  @Override
+  public String location() {
+    return home.location();
+  }
+
+  @Override
+  public Snapshot scan(Predicate<Column> withBounds) {
+    return scanManifests(withBounds).snapshot();
+  }
+
+  private ManifestScan scanManifests(Predicate<Column> withBounds) {
+    TableMetadata metadata = home.operations().refresh();
+    settings = new Settings(metadata);
+    return new ManifestScan(home, metadata, withBounds, threads);
+  }
+
+  @Override
+  public InputFile open(DataFile file) {
+    return new ParquetFile(home.operations().io(), file.path());
+  }
+
+  /** Refuses a file that cannot be rewritten with its own Parquet schema. */
+  @Override
+  public ParquetFooter footer(DataFile file) {
+    ParquetFooter footer = footers.read(file.path(), open(file));
+    settings.metrics.columns().checkMovable(file.path(), footer.schema());
+    if (footer.rows() != file.rows()) {
+      throw InlayException.unreadable(
+          file.path(),
+          "it holds " + footer.rows() + " rows where its manifest says " + file.rows(),
+          null);
+    }
+    return footer;
+  }
+
+  @Override
+  public WriteSettings writeSettings() {
+    return WriteProperties.of(settings.metadata);
+  }
+
+  /** NaN does not matter: manifests count it apart from the bounds. */
+  @Override
+  public Bounds recordedBounds(Column key, Bounds exact, boolean hasNaN) {
+    return settings.metrics.recorded(key, exact);
+  }
+
+  @Override
+  public List<String> keyNotes(List<Column> keys) {
+    return keys.stream().flatMap(key -> settings.metrics.notes(key).stream()).toList();
+  }
+
+  /** Replaced files stay until their snapshots expire, whatever {@code retain} says. */
+  @Override
+  public Transaction begin(Predicate<Column> withBounds, Duration retain) {
+    // The scan comes first so that a refused table is not even locked.
+    ManifestScan scan = scanManifests(withBounds);
+    Refusals.throwIfAny(scan.snapshot().refusals());
+    Run run = Run.start(home);
+    try {
+      if (!run.operations().current().equals(scan.metadata())) {
+        scan = scanManifests(withBounds);
+        Refusals.throwIfAny(scan.snapshot().refusals());
+      }
+      return new IcebergTransaction(home, run, scan, threads);
+    } catch (RuntimeException e) {
+      run.close();
+      throw Failures.explain("start a run on " + location(), e);
+    }
+  }
+
+  @Override
+  public Undone undo() {
+    try {
+      return Rollback.undo(home, threads);
+    } catch (RuntimeException e) {
+      throw Failures.explain("undo the last run on " + location(), e);
+    }
+  }
+
+  @Override
+  public void close() {
+    home.operations().io().close();
+  }
+}

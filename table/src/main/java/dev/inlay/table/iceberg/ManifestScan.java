@@ -1,0 +1,184 @@
+package dev.inlay.table.iceberg;
+
+import static dev.inlay.table.Bounds.Rangeless.EMPTY;
+
+import dev.inlay.table.Bounds;
+import dev.inlay.table.Column;
+import dev.inlay.table.DataFile;
+import dev.inlay.table.InlayException;
+import dev.inlay.table.Parallel;
+import dev.inlay.table.Snapshot;
+import dev.inlay.table.Value;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.ManifestContent;
+import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.util.ByteBuffers;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The live files of one version of a table, from its manifests. Entries are converted as they
+ * stream by, so memory grows with files times requested columns only.
+ */
+final class ManifestScan {
+  private static final List<String> FILE_FIELDS =
+      List.of(
+          "file_path",
+          "file_format",
+          "partition",
+          "record_count",
+          "file_size_in_bytes",
+          "key_metadata");
+  private static final List<String> BOUND_FIELDS =
+      List.of("null_value_counts", "nan_value_counts", "lower_bounds", "upper_bounds");
+
+  private final Home home;
+  private final TableMetadata metadata;
+  private final List<Column> bounded;
+  private final Map<String, NamedPartition> partitions = new ConcurrentHashMap<>();
+  private final Refusals refusals;
+  private final Snapshot snapshot;
+
+  private record NamedPartition(String name, Partition partition) {}
+
+  private record Arrival(long sequenceNumber, DataFile file) {}
+
+  ManifestScan(Home home, TableMetadata metadata, Predicate<Column> withBounds, int threads) {
+    this.home = home;
+    this.metadata = metadata;
+    this.refusals = new Refusals(home, metadata);
+    List<Column> columns = new Columns(metadata.schema()).all();
+    this.bounded = columns.stream().filter(Column::isOrderable).filter(withBounds).toList();
+    List<DataFile> files = readFiles(threads);
+    this.snapshot =
+        new Snapshot(columns, bounded, partitionColumns(), files, refusals.all(), refusals.notes());
+  }
+
+  TableMetadata metadata() {
+    return metadata;
+  }
+
+  Snapshot snapshot() {
+    return snapshot;
+  }
+
+  Partition partition(String name) {
+    NamedPartition named = partitions.get(name);
+    if (named == null) {
+      throw new IllegalArgumentException("No file of the table lies in partition " + name);
+    }
+    return named.partition();
+  }
+
+  private List<DataFile> readFiles(int threads) {
+    List<ManifestFile> manifests = new ArrayList<>();
+    for (ManifestFile manifest : manifests()) {
+      refusals.inspect(manifest);
+      if (manifest.content() == ManifestContent.DATA) {
+        manifests.add(manifest);
+      }
+    }
+    // Manifests are listed newest first, which is all that format 1 knows of arrival.
+    Collections.reverse(manifests);
+    List<DataFile> files =
+        Parallel.map(manifests, threads, this::readFiles).stream()
+            .flatMap(List::stream)
+            .sorted(Comparator.comparingLong(Arrival::sequenceNumber))
+            .map(Arrival::file)
+            .toList();
+    Set<String> seen = new HashSet<>();
+    List<DataFile> unique = new ArrayList<>(files.size());
+    for (DataFile file : files) {
+      if (seen.add(file.path())) {
+        unique.add(file);
+      } else {
+        refusals.listedTwice(file.path());
+      }
+    }
+    return Collections.unmodifiableList(unique);
+  }
+
+  private List<ManifestFile> manifests() {
+    var current = metadata.currentSnapshot();
+    if (current == null) {
+      return List.of();
+    }
+    try {
+      return Manifests.list(home.operations().io(), current);
+    } catch (InlayException e) {
+      throw Refusals.isEncrypted(metadata) ? InlayException.refused(Refusals.ENCRYPTED) : e;
+    }
+  }
+
+  private List<Arrival> readFiles(ManifestFile manifest) {
+    List<String> fields =
+        bounded.isEmpty()
+            ? FILE_FIELDS
+            : Stream.concat(FILE_FIELDS.stream(), BOUND_FIELDS.stream()).toList();
+    List<Arrival> files = new ArrayList<>();
+    Manifests.read(
+        home.operations().io(),
+        metadata,
+        manifest,
+        fields,
+        file -> {
+          refusals.inspect(file);
+          if (file.format() == FileFormat.PARQUET) {
+            files.add(
+                new Arrival(
+                    Objects.requireNonNullElse(file.dataSequenceNumber(), 0L), convert(file)));
+          }
+        });
+    return files;
+  }
+
+  private DataFile convert(org.apache.iceberg.DataFile file) {
+    Partition partition = new Partition(metadata.spec(file.specId()), file.partition());
+    NamedPartition named =
+        partitions.computeIfAbsent(
+            partition.name(metadata.defaultSpecId()), name -> new NamedPartition(name, partition));
+    Bounds[] bounds = new Bounds[bounded.size()];
+    Arrays.setAll(bounds, index -> bounds(file, bounded.get(index)));
+    return new DataFile(
+        file.location(), named.name(), file.fileSizeInBytes(), file.recordCount(), List.of(bounds));
+  }
+
+  private static Bounds bounds(org.apache.iceberg.DataFile file, Column column) {
+    Integer id = column.fieldId();
+    if (count(file.nullValueCounts(), id) + count(file.nanValueCounts(), id)
+        == file.recordCount()) {
+      return EMPTY;
+    }
+    return Bounds.of(bound(file.lowerBounds(), id, column), bound(file.upperBounds(), id, column));
+  }
+
+  private static long count(@Nullable Map<Integer, Long> counts, Integer id) {
+    return counts == null ? 0 : counts.getOrDefault(id, 0L);
+  }
+
+  private static @Nullable Value bound(
+      @Nullable Map<Integer, ByteBuffer> bounds, Integer id, Column column) {
+    ByteBuffer bound = bounds == null ? null : bounds.get(id);
+    return bound == null ? null : BoundFormat.read(column, ByteBuffers.toByteArray(bound));
+  }
+
+  private List<String> partitionColumns() {
+    return metadata.spec().fields().stream()
+        .filter(field -> field.transform().isIdentity())
+        .flatMap(field -> Stream.ofNullable(metadata.schema().findColumnName(field.sourceId())))
+        .toList();
+  }
+}

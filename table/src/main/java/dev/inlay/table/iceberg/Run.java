@@ -1,0 +1,109 @@
+package dev.inlay.table.iceberg;
+
+import dev.inlay.table.InlayException;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.SnapshotUpdate;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+
+/** One run's hold on a table: the lock, its files, and the marks on its snapshots. */
+final class Run implements AutoCloseable {
+  static final String ID = "inlay.run-id";
+
+  /** Counts a run's snapshots from 1, so that undo can tell whether it sees them all. */
+  static final String STEP = "inlay.step";
+
+  private final String id = UUID.randomUUID().toString();
+  private final Home home;
+  private final Journal journal;
+  private final Set<Long> olderSnapshots;
+  private final Set<String> unsettled = ConcurrentHashMap.newKeySet();
+  private final RunOperations operations;
+  private int commits;
+  private volatile boolean outcomeUnknown;
+  private boolean closed;
+
+  private Run(Home home, Journal journal) {
+    this.home = home;
+    this.journal = journal;
+    this.operations = new RunOperations(home, this::willCreate);
+    TableMetadata metadata = operations.refresh();
+    this.olderSnapshots =
+        metadata.snapshots().stream()
+            .map(snapshot -> snapshot.snapshotId())
+            .collect(Collectors.toSet());
+  }
+
+  /** Takes the lock and deletes what a dead run left. */
+  static Run start(Home home) {
+    Journal journal = home.claim();
+    try {
+      Run run = new Run(home, journal);
+      Leftovers.delete(home.operations(), journal.abandoned());
+      journal.start(run.olderSnapshots);
+      return run;
+    } catch (RuntimeException e) {
+      journal.close();
+      throw e;
+    }
+  }
+
+  TableOperations operations() {
+    return operations;
+  }
+
+  org.apache.iceberg.Table table() {
+    return new BaseTable(operations, home.location(), report -> {});
+  }
+
+  boolean hasCommitted() {
+    return commits > 0;
+  }
+
+  void willCreate(String location) {
+    journal.add(location);
+    unsettled.add(location);
+  }
+
+  /** Spares the clean-up a search for a file that is known to be committed or gone. */
+  void settled(String location) {
+    unsettled.remove(location);
+  }
+
+  /** Commits a snapshot that is marked as this run's. */
+  void commit(SnapshotUpdate<?> update) {
+    update.set(ID, id);
+    update.set(STEP, Integer.toString(commits + 1));
+    // Iceberg deletes on the word of an exception; close looks at the table first.
+    update.deleteWith(location -> {});
+    try {
+      update.commit();
+      commits++;
+    } catch (InlayException e) {
+      outcomeUnknown |= e.kind() == InlayException.Kind.OUTCOME_UNKNOWN;
+      throw e;
+    }
+  }
+
+  boolean isOutcomeUnknown() {
+    return outcomeUnknown;
+  }
+
+  @Override
+  public void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    try (journal) {
+      if (!outcomeUnknown
+          && Leftovers.delete(home.operations(), new Journal.Entries(olderSnapshots, unsettled))) {
+        journal.clear();
+      }
+    }
+  }
+}
