@@ -1,4 +1,4 @@
-/** The stats module. */
+/** What min/max statistics say about a table. Start at {@link dev.inlay.stats.TableScan}. */
 @NullMarked
 package dev.inlay.stats;
 
