@@ -61,7 +61,8 @@ final class Interpolation {
     return value;
   }
 
-  private static long digits(byte[] bytes, int from) {
+  /** The next few bytes as a number that keeps their order. */
+  static long digits(byte[] bytes, int from) {
     long digits = 0;
     for (int i = from; i < from + DIGITS; i++) {
       digits = digits << Byte.SIZE | (i < bytes.length ? bytes[i] & 0xFF : 0);

@@ -12,14 +12,23 @@ final class Ranges {
   /** The files whose range holds a value, and all their rows. */
   record Holders(int files, long rows) {}
 
-  /** Ranges are inclusive, so at one value every min comes before every max. */
-  private record End(Value value, boolean isMax, int file) implements Comparable<End> {
+  /**
+   * Ranges are inclusive, so at one value every min comes before every max.
+   *
+   * @param head the value's number or first telling bytes, which settle most comparisons without a
+   *     cache miss
+   */
+  private record End(long head, Value value, boolean isMax, int file) implements Comparable<End> {
     @Override
     public int compareTo(End other) {
-      int order = value.compareTo(other.value);
+      int order =
+          head != other.head ? Long.compare(head, other.head) : value.compareTo(other.value);
       return order != 0 ? order : Boolean.compare(isMax, other.isMax);
     }
   }
+
+  /** How many bytes all values begin with. */
+  private final int prefix;
 
   private final End[] ends;
   private final int[] minAt;
@@ -36,10 +45,11 @@ final class Ranges {
   private final int[] inner;
 
   Ranges(List<Entry> entries) {
+    prefix = commonPrefix(entries);
     ends = new End[2 * entries.size()];
     for (int file = 0; file < entries.size(); file++) {
-      ends[2 * file] = new End(entries.get(file).range.min(), false, file);
-      ends[2 * file + 1] = new End(entries.get(file).range.max(), true, file);
+      ends[2 * file] = end(entries.get(file).range.min(), false, file);
+      ends[2 * file + 1] = end(entries.get(file).range.max(), true, file);
     }
     Arrays.sort(ends);
     minAt = new int[entries.size()];
@@ -82,18 +92,31 @@ final class Ranges {
 
   /** The value must lie in the core of the given file, which narrows the search. */
   Holders holders(Value value, int file) {
+    End probe = end(value, false, file);
     int from = inner[minAt[file]] + 1;
     int to = inner[maxAt[file]];
     while (from < to) {
       int middle = (from + to) >>> 1;
-      int order = ends[middle].value.compareTo(value);
-      if (order < 0 || (order == 0 && !ends[middle].isMax)) {
+      if (ends[middle].compareTo(probe) <= 0) {
         from = middle + 1;
       } else {
         to = middle;
       }
     }
     return new Holders(minsBefore[from] - maxesBefore(from), openRowsBefore[from]);
+  }
+
+  private End end(Value value, boolean isMax, int file) {
+    return new End(
+        value.number() + Interpolation.digits(value.bytes(), prefix), value, isMax, file);
+  }
+
+  private static int commonPrefix(List<Entry> entries) {
+    Bounds all =
+        entries.stream().<Bounds>map(Entry::range).reduce(Bounds.Rangeless.EMPTY, Bounds::union);
+    return all instanceof Bounds.Range range
+        ? Math.max(0, Arrays.mismatch(range.min().bytes(), range.max().bytes()))
+        : 0;
   }
 
   private int maxesBefore(int end) {

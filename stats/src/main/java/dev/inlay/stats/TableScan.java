@@ -33,6 +33,7 @@ public record TableScan(
         filesByPartition.size(),
         FileSizes.of(files, filesByPartition, targetFileBytes),
         IntStream.range(0, columns.size())
+            .parallel()
             .mapToObj(index -> ColumnOverlap.of(columns.get(index), index, files))
             .toList());
   }

@@ -1,17 +1,11 @@
 package dev.inlay.table.iceberg;
 
-import static dev.inlay.table.Bounds.Rangeless.EMPTY;
-
-import dev.inlay.table.Bounds;
 import dev.inlay.table.Column;
 import dev.inlay.table.DataFile;
 import dev.inlay.table.InlayException;
 import dev.inlay.table.Parallel;
 import dev.inlay.table.Snapshot;
-import dev.inlay.table.Value;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -26,8 +20,6 @@ import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.util.ByteBuffers;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The live files of one version of a table, from its manifests. Entries are converted as they
@@ -150,29 +142,12 @@ final class ManifestScan {
     NamedPartition named =
         partitions.computeIfAbsent(
             partition.name(metadata.defaultSpecId()), name -> new NamedPartition(name, partition));
-    Bounds[] bounds = new Bounds[bounded.size()];
-    Arrays.setAll(bounds, index -> bounds(file, bounded.get(index)));
     return new DataFile(
-        file.location(), named.name(), file.fileSizeInBytes(), file.recordCount(), List.of(bounds));
-  }
-
-  private static Bounds bounds(org.apache.iceberg.DataFile file, Column column) {
-    Integer id = column.fieldId();
-    if (count(file.nullValueCounts(), id) + count(file.nanValueCounts(), id)
-        == file.recordCount()) {
-      return EMPTY;
-    }
-    return Bounds.of(bound(file.lowerBounds(), id, column), bound(file.upperBounds(), id, column));
-  }
-
-  private static long count(@Nullable Map<Integer, Long> counts, Integer id) {
-    return counts == null ? 0 : counts.getOrDefault(id, 0L);
-  }
-
-  private static @Nullable Value bound(
-      @Nullable Map<Integer, ByteBuffer> bounds, Integer id, Column column) {
-    ByteBuffer bound = bounds == null ? null : bounds.get(id);
-    return bound == null ? null : BoundFormat.read(column, ByteBuffers.toByteArray(bound));
+        file.location(),
+        named.name(),
+        file.fileSizeInBytes(),
+        file.recordCount(),
+        new FileBounds(file, bounded));
   }
 
   private List<String> partitionColumns() {

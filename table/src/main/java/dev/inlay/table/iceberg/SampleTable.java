@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.AppendFiles;
@@ -61,6 +62,14 @@ public final class SampleTable {
           required(6, "quantity", Types.IntegerType.get()),
           required(7, "total", Types.DecimalType.of(9, 2)),
           optional(8, "rating", Types.IntegerType.get()));
+
+  /** Columns with too many values for a dictionary, which the writer would try first. */
+  private static final Map<String, String> PLAIN_COLUMNS =
+      Stream.of("order_id", "ordered_at", "customer_id")
+          .collect(
+              Collectors.toMap(
+                  name -> TableProperties.PARQUET_DICT_ENCODING_ENABLED_COLUMN_PREFIX + name,
+                  name -> "false"));
 
   private SampleTable() {}
 
@@ -145,6 +154,7 @@ public final class SampleTable {
               .schema(SCHEMA)
               .withSpec(PartitionSpec.unpartitioned())
               .set(TableProperties.PARQUET_COMPRESSION, "zstd")
+              .setAll(PLAIN_COLUMNS)
               .createWriterFunc(type -> InternalWriter.createWriter(SCHEMA, type))
               .build();
       try (writer) {
