@@ -45,6 +45,16 @@ public interface Table extends AutoCloseable {
    */
   Transaction begin(Predicate<Column> withBounds, Duration retain);
 
+  /** Where a partition's files go in a new folder, relative to its root. */
+  default String outputDirectory(String partition) {
+    return "";
+  }
+
+  /** Those of a snapshot's refusals that also rule out writing its rows to a new table. */
+  default List<String> outputRefusals(Snapshot snapshot) {
+    return snapshot.refusals();
+  }
+
   /** Takes the last run back, or throws REFUSED with the reason why it cannot. */
   Undone undo();
 

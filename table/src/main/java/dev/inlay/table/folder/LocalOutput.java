@@ -1,0 +1,124 @@
+package dev.inlay.table.folder;
+
+import dev.inlay.table.DataFile;
+import dev.inlay.table.InlayException;
+import dev.inlay.table.Transaction;
+import dev.inlay.table.WrittenFile;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import org.apache.parquet.io.OutputFile;
+import org.apache.parquet.io.PositionOutputStream;
+
+/** Writes a new local file, without Hadoop. Large writes bypass the buffer. */
+final class LocalOutput implements OutputFile {
+  private static final int BUFFER_BYTES = 32 << 10;
+
+  private final Path path;
+
+  private LocalOutput(Path path) {
+    this.path = path;
+  }
+
+  static Transaction.NewFile newFile(Path directory, String name) {
+    if (name.isEmpty() || name.contains("/") || FileNames.isHidden(name)) {
+      throw new IllegalArgumentException("not a name for a data file: " + name);
+    }
+    Path path = directory.resolve(name);
+    return new Transaction.NewFile(
+        path.toString(), new LocalOutput(path), new LocalInput(path, null));
+  }
+
+  static void delete(Transaction.NewFile file) {
+    try {
+      Files.deleteIfExists(Path.of(file.path()));
+    } catch (IOException e) {
+      throw Disk.failure("delete an unused file", e);
+    }
+  }
+
+  /** The last check before inputs are given up: the outputs are whole and hold as many rows. */
+  static void check(Transaction.Replacement replacement) throws IOException {
+    for (WrittenFile output : replacement.outputs()) {
+      Status status = Status.of(Path.of(output.file().path()));
+      if (status == null || status.bytes() != output.bytes()) {
+        throw InlayException.failed(
+            "The new file "
+                + output.file().path()
+                + " is missing or not of the size written, so it was not committed. Run again.");
+      }
+    }
+    long before = replacement.inputs().stream().mapToLong(DataFile::rows).sum();
+    long after = replacement.outputs().stream().mapToLong(WrittenFile::rows).sum();
+    if (before != after || replacement.inputs().isEmpty()) {
+      throw InlayException.failed(
+          "Files of " + after + " rows were to replace " + before + ", and were not committed.");
+    }
+  }
+
+  @Override
+  public PositionOutputStream create(long blockSizeHint) throws IOException {
+    FileChannel channel =
+        FileChannel.open(path, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+    OutputStream out = new BufferedOutputStream(Channels.newOutputStream(channel), BUFFER_BYTES);
+    return new PositionOutputStream() {
+      private long position;
+
+      @Override
+      public long getPos() {
+        return position;
+      }
+
+      @Override
+      public void write(int value) throws IOException {
+        out.write(value);
+        position++;
+      }
+
+      @Override
+      public void write(byte[] bytes, int from, int length) throws IOException {
+        for (int done = 0, count; done < length; done += count) {
+          count = Math.min(length - done, LocalInput.BYTES_PER_CALL);
+          out.write(bytes, from + done, count);
+        }
+        position += length;
+      }
+
+      @Override
+      public void flush() throws IOException {
+        out.flush();
+      }
+
+      @Override
+      public void close() throws IOException {
+        out.close();
+      }
+    };
+  }
+
+  @Override
+  public PositionOutputStream createOrOverwrite(long blockSizeHint) throws IOException {
+    Files.deleteIfExists(path);
+    return create(blockSizeHint);
+  }
+
+  @Override
+  public boolean supportsBlockSize() {
+    return false;
+  }
+
+  @Override
+  public long defaultBlockSize() {
+    return 0;
+  }
+
+  @Override
+  public String getPath() {
+    return path.toString();
+  }
+}
