@@ -172,7 +172,19 @@ final class FileMetrics {
               + key.name()
               + " lies on both sides of 80000000-0000-0000-0000-000000000000 gets no bounds for it and is always opened.");
     }
+    if (wasShortDecimal(key)) {
+      notes.add(
+          key.name()
+              + " was widened past 18 digits, and Inlay cannot order the files from before that by it. Rewrite them once with an Iceberg writer.");
+    }
     return notes;
+  }
+
+  private boolean wasShortDecimal(Column key) {
+    return key.type().order() == KeyOrder.LONG_DECIMAL
+        && metadata.schemas().stream()
+            .flatMap(schema -> Stream.ofNullable(new Columns(schema).find(key.fieldId())))
+            .anyMatch(earlier -> earlier.type().order() == KeyOrder.SHORT_DECIMAL);
   }
 
   private MetricsMode keyMode(Column key) {

@@ -16,6 +16,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.TableProperties;
@@ -24,6 +26,7 @@ import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** One run's replacements of data files, each batch as one {@code replace} snapshot. */
 final class IcebergTransaction implements Transaction {
@@ -200,18 +203,16 @@ final class IcebergTransaction implements Transaction {
         throw notCommitted("The new file " + stored.location() + " is missing or has changed size");
       }
       added.add(
-          partition
-              .describe(stored.location(), output.bytes(), output.rows())
+          DataFiles.builder(partition.spec())
+              .withPartition(partition.tuple())
+              .withPath(stored.location())
+              .withFormat(FileFormat.PARQUET)
+              .withFileSizeInBytes(output.bytes())
               .withMetrics(metrics.of(output, keys))
               .withSplitOffsets(output.rowGroupOffsets())
               .build());
     }
-    return new Swap(
-        replacement,
-        replacement.inputs().stream()
-            .map(input -> partition.describe(input.path(), input.bytes(), input.rows()).build())
-            .toList(),
-        added);
+    return new Swap(replacement, replacement.inputs().stream().map(planned::entry).toList(), added);
   }
 
   private static InlayException notCommitted(String finding) {
@@ -225,7 +226,7 @@ final class IcebergTransaction implements Transaction {
       try {
         ManifestLayout.tidy(run, threads);
       } catch (CommitFailedException | ValidationException e) {
-        org.slf4j.LoggerFactory.getLogger(IcebergTransaction.class)
+        LoggerFactory.getLogger(IcebergTransaction.class)
             .warn(
                 "The manifests stay as they are, since other writers kept changing them: {}",
                 Failures.reason(e));

@@ -1,5 +1,7 @@
 package dev.inlay.table.iceberg;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.inlay.table.Column;
 import dev.inlay.table.DataFile;
 import dev.inlay.table.InlayException;
@@ -8,11 +10,9 @@ import dev.inlay.table.Snapshot;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -41,6 +41,7 @@ final class ManifestScan {
   private final TableMetadata metadata;
   private final List<Column> bounded;
   private final Map<String, NamedPartition> partitions = new ConcurrentHashMap<>();
+  private final Map<String, org.apache.iceberg.DataFile> entries = new ConcurrentHashMap<>();
   private final Refusals refusals;
   private final Snapshot snapshot;
 
@@ -67,6 +68,11 @@ final class ManifestScan {
     return snapshot;
   }
 
+  /** A file's manifest entry, without its metrics. */
+  org.apache.iceberg.DataFile entry(DataFile file) {
+    return requireNonNull(entries.get(file.path()), file.path());
+  }
+
   Partition partition(String name) {
     NamedPartition named = partitions.get(name);
     if (named == null) {
@@ -85,22 +91,11 @@ final class ManifestScan {
     }
     // Manifests are listed newest first, which is all that format 1 knows of arrival.
     Collections.reverse(manifests);
-    List<DataFile> files =
-        Parallel.map(manifests, threads, this::readFiles).stream()
-            .flatMap(List::stream)
-            .sorted(Comparator.comparingLong(Arrival::sequenceNumber))
-            .map(Arrival::file)
-            .toList();
-    Set<String> seen = new HashSet<>();
-    List<DataFile> unique = new ArrayList<>(files.size());
-    for (DataFile file : files) {
-      if (seen.add(file.path())) {
-        unique.add(file);
-      } else {
-        refusals.listedTwice(file.path());
-      }
-    }
-    return Collections.unmodifiableList(unique);
+    return Parallel.map(manifests, threads, this::readFiles).stream()
+        .flatMap(List::stream)
+        .sorted(Comparator.comparingLong(Arrival::sequenceNumber))
+        .map(Arrival::file)
+        .toList();
   }
 
   private List<ManifestFile> manifests() {
@@ -128,7 +123,9 @@ final class ManifestScan {
         fields,
         file -> {
           refusals.inspect(file);
-          if (file.format() == FileFormat.PARQUET) {
+          if (entries.put(file.location(), file.copyWithoutStats()) != null) {
+            refusals.listedTwice(file.location());
+          } else if (file.format() == FileFormat.PARQUET) {
             files.add(
                 new Arrival(
                     Objects.requireNonNullElse(file.dataSequenceNumber(), 0L), convert(file)));

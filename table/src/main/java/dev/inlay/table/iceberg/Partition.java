@@ -4,8 +4,6 @@ import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.iceberg.DataFiles;
-import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.StructLike;
@@ -53,14 +51,5 @@ record Partition(PartitionSpec spec, StructLike tuple) {
     return spec.isUnpartitioned()
         ? locations.newDataLocation(fileName)
         : locations.newDataLocation(spec, tuple, fileName);
-  }
-
-  DataFiles.Builder describe(String location, long bytes, long rows) {
-    return DataFiles.builder(spec)
-        .withPartition(tuple)
-        .withPath(location)
-        .withFormat(FileFormat.PARQUET)
-        .withFileSizeInBytes(bytes)
-        .withRecordCount(rows);
   }
 }

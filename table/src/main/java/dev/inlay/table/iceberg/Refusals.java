@@ -3,9 +3,10 @@ package dev.inlay.table.iceberg;
 import dev.inlay.table.InlayException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
 import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.LocationProviders;
 import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.PartitionField;
@@ -20,23 +21,33 @@ final class Refusals {
 
   private static final String WITH_SPARK = " for example with Spark's rewrite_data_files.";
 
-  /** A kind of file that stands in the way; the text takes their number and one of them. */
+  /** A kind of file that stands in the way. */
   private enum Obstacle {
-    ENCRYPTED_FILES(
-        "%d data files are encrypted, such as %s, and Inlay holds no keys. Optimize a decrypted copy."),
-    OTHER_FORMAT("%d data files are not Parquet, such as %s. Convert them first," + WITH_SPARK),
+    ENCRYPTED_FILES("are encrypted", "Inlay holds no keys; optimize a decrypted copy."),
+    OTHER_FORMAT("are not Parquet", "Convert them first," + WITH_SPARK),
     OLDER_SPEC(
-        "%d data files follow an older partition spec, such as %s. Bring them to the current one first,"
-            + WITH_SPARK),
-    REMOTE(
-        "%d data files are not on a local disk, such as %s. Rewrite the table with an engine that reaches them."),
+        "follow an older partition spec", "Bring them to the current one first," + WITH_SPARK),
+    REMOTE("are not on a local disk", "Rewrite the table with an engine that reaches them."),
     LISTED_TWICE(
-        "%d data files are listed more than once, such as %s, so their rows count twice. Remove the repeated entries first.");
+        "are listed more than once", "Their rows count twice; remove the repeated entries first.");
 
-    private final String text;
+    private final String finding;
+    private final String remedy;
 
-    Obstacle(String text) {
-      this.text = text;
+    Obstacle(String finding, String remedy) {
+      this.finding = finding;
+      this.remedy = remedy;
+    }
+
+    String describe(Found found) {
+      return "Some data files "
+          + finding
+          + " ("
+          + found.files
+          + ", such as "
+          + found.example
+          + "). "
+          + remedy;
     }
   }
 
@@ -49,7 +60,7 @@ final class Refusals {
 
   private final Home home;
   private final TableMetadata metadata;
-  private final Map<Obstacle, Found> found = new java.util.concurrent.ConcurrentSkipListMap<>();
+  private final Map<Obstacle, Found> found = new ConcurrentSkipListMap<>();
   private volatile boolean deletes;
 
   Refusals(Home home, TableMetadata metadata) {
@@ -92,12 +103,18 @@ final class Refusals {
                 + ", which Inlay does not know. Use the engine that wrote it.");
       }
     }
-    String data = metadata.properties().get(TableProperties.WRITE_DATA_LOCATION);
-    if (data != null && !home.reaches(data)) {
-      reasons.add(
-          "New files belong in "
-              + data
-              + ", which is not on a local disk. Change write.data.path, or use an engine that reaches it.");
+    try {
+      String data =
+          LocationProviders.locationsFor(metadata.location(), metadata.properties())
+              .newDataLocation("");
+      if (!home.reaches(data)) {
+        reasons.add(
+            "New files belong in "
+                + data
+                + ", which is not on a local disk. Change write.data.path, or use an engine that reaches it.");
+      }
+    } catch (IllegalArgumentException e) {
+      reasons.add("Inlay cannot tell where new files belong: " + e.getMessage());
     }
     return reasons;
   }
@@ -138,9 +155,7 @@ final class Refusals {
           "The table has delete files, which Inlay does not apply. Merge them into the data first, for example"
               + " with Spark's rewrite_data_files, delete-file-threshold 1 and remove-dangling-deletes.");
     }
-    found.forEach(
-        (obstacle, files) ->
-            reasons.add(String.format(Locale.ROOT, obstacle.text, files.files, files.example)));
+    found.forEach((obstacle, files) -> reasons.add(obstacle.describe(files)));
     return List.copyOf(reasons);
   }
 

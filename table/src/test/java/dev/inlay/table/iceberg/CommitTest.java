@@ -8,6 +8,7 @@ import static dev.inlay.table.iceberg.Rewrites.sortAll;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.inlay.table.DataFile;
 import dev.inlay.table.Transaction;
 import dev.inlay.table.Transaction.Replacement;
 import dev.inlay.table.WrittenFile;
@@ -115,6 +116,23 @@ class CommitTest {
         .filteredOn(file -> file.contains("metadata.json"))
         .map(file -> Path.of(file).getFileName().toString())
         .containsExactly("v6.gz.metadata.json", "v7.gz.metadata.json");
+  }
+
+  @Test
+  void aDroppedPartitionFieldOfFormatOneIsNoPartition() {
+    Fixture log = new Fixture(dir, Fixture.LOG, Fixture.BY_REGION, "format-version", "1");
+    log.table.updateSpec().removeField("region").commit();
+    log.appendLog("eu");
+    log.appendLog("us");
+    List<String> rows = log.rows();
+    assertThat(log.open().scan(column -> false).files())
+        .extracting(DataFile::partition)
+        .containsOnly("");
+
+    assertThat(optimize(log.open(), "url")).isEmpty();
+
+    assertThat(log.rows()).isEqualTo(rows);
+    assertThat(log.head().allManifests(log.table.io())).hasSize(1);
   }
 
   @Test

@@ -143,7 +143,13 @@ class ConcurrencyTest {
     var file = log.files().get(0);
     assertFails(
             FAILED,
-            () -> optimizeWhile(log, () -> log.table.newFastAppend().appendFile(file).commit()))
+            () ->
+                optimizeWhile(
+                    log,
+                    () -> {
+                      log.table.newFastAppend().appendFile(file).commit();
+                      log.table.rewriteManifests().clusterBy(any -> 0).commit();
+                    }))
         .hasMessageContaining("from 100 rows to 80");
     assertThat(log.rows()).hasSize(100);
   }

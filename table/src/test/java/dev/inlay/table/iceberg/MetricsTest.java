@@ -20,7 +20,9 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.Collections;
 import java.util.List;
+import java.util.Random;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -214,6 +216,40 @@ class MetricsTest {
         .singleElement()
         .matches(file -> file.recordCount() == 1);
     assertThat(fixture.files(Expressions.lessThan("i", -5L))).isEmpty();
+    IcebergTable table = fixture.open();
+    assertThat(table.keyNotes(table.scan(column -> true).boundedColumns()))
+        .singleElement()
+        .asString()
+        .startsWith("d18 was widened");
+  }
+
+  @Test
+  void noUuidIsHiddenFromIcebergsReader() {
+    Schema schema =
+        new Schema(
+            optional(1, "tenant", Types.UUIDType.get()), optional(2, "u", Types.UUIDType.get()));
+    Fixture fixture =
+        new Fixture(dir, schema, PartitionSpec.builderFor(schema).identity("tenant").build());
+    UUID tenant = new UUID(-1, 1);
+    Random random = new Random(1);
+    List<UUID> values =
+        Stream.generate(() -> new UUID(random.nextLong(), random.nextLong())).limit(15).toList();
+    for (int from = 0; from < 15; from += 5) {
+      fixture.append(
+          values.subList(from, from + 5).stream()
+              .map(value -> fixture.row(tenant, value))
+              .toArray(Record[]::new));
+    }
+    optimize(fixture.open(), "u");
+    for (UUID value : values) {
+      assertThat(
+              fixture.files(
+                  Expressions.and(
+                      Expressions.equal("tenant", tenant), Expressions.equal("u", value))))
+          .hasSizeLessThan(3)
+          .anyMatch(
+              file -> Fixture.read(file.location(), schema).contains(fixture.row(tenant, value)));
+    }
   }
 
   @Test

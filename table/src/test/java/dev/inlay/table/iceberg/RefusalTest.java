@@ -118,7 +118,11 @@ class RefusalTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"format-version,3,row ids", "write.data.path,s3://bucket/data,local disk"})
+  @CsvSource({
+    "format-version,3,row ids",
+    "write.data.path,s3://bucket/data,local disk",
+    "write.location-provider.impl,example.Missing,example.Missing"
+  })
   void property(String name, String value, String reason) throws IOException {
     log.table.updateProperties().set(name, value).commit();
     assertRefused(log.root, reason);
