@@ -1,7 +1,6 @@
 package dev.inlay.planner;
 
 import dev.inlay.table.DataFile;
-import dev.inlay.zorder.Layout;
 import dev.inlay.zorder.Shape;
 import java.util.List;
 
@@ -51,7 +50,7 @@ public final class Group {
   }
 
   /** The same files, cut for rows that turned out to take this many bytes when written. */
-  public Group resized(long outputBytes) {
+  Group resized(long outputBytes) {
     return new Group(inputs, goal, sizing, outputBytes);
   }
 
@@ -59,7 +58,7 @@ public final class Group {
    * Places the cuts exactly, on a sample drawn from every row. This reads the group's key columns
    * whole.
    */
-  public Layout layout(KeyReader reader, int threads) {
+  public Cuts cut(KeyReader reader, int threads) {
     long wanted =
         Math.max((long) SAMPLED_PER_FILE * shape.files(), (long) SAMPLED_PER_PAGE * shape.leaves());
     long affordable = sizing.limits().memoryBytes() / SAMPLE_BYTES_PER_VALUE / goal.keys().size();
@@ -67,8 +66,11 @@ public final class Group {
         shape.leaves() == 1 ? 0 : Math.max(2L * shape.leaves(), Math.min(wanted, affordable));
     Samples samples = new Samples(goal.keys(), reader, threads);
     List<FileFacts.RowGroupFacts> rowGroups = FileFacts.rowGroups(inputs);
-    return goal.strategy()
-        .layout(samples.join(rowGroups, samples.readAll(rowGroups, picks)), shape);
+    return new Cuts(this, samples, samples.join(rowGroups, samples.readAll(rowGroups, picks)));
+  }
+
+  Goal goal() {
+    return goal;
   }
 
   List<FileFacts> inputs() {

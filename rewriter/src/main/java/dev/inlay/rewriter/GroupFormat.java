@@ -17,9 +17,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.apache.parquet.Version;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
+import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.RowGroup;
 
 /**
@@ -29,10 +31,22 @@ import org.apache.parquet.format.RowGroup;
 final class GroupFormat {
   private static final String CREATED_BY = "inlay version 0.1.0 (build release)";
 
+  /**
+   * Whoever wrote a table is likely to read it too, and these engines know only the plain and
+   * dictionary encodings.
+   */
+  private static final Pattern BASIC_WRITER =
+      Pattern.compile("fastparquet|impala|parquet-mr version 1\\.(\\d|10|11)\\.");
+
+  private static final Pattern BASIC_SPARK = Pattern.compile("2\\.|3\\.[012]\\.");
+
   private final ParquetFooter first;
   private final long[][] bytesByCodec;
   private final boolean[] bloomFilters;
   private final Set<Map<String, String>> keyValues = new LinkedHashSet<>();
+
+  private boolean usesDeltas;
+  private boolean hasBasicWriter;
 
   GroupFormat(ParquetFooter first) {
     this.first = first;
@@ -51,11 +65,17 @@ final class GroupFormat {
           null);
     }
     keyValues.add(footer.keyValues());
+    hasBasicWriter |=
+        BASIC_WRITER.matcher(Objects.toString(footer.metadata().getCreated_by(), "")).lookingAt()
+            || BASIC_SPARK
+                .matcher(footer.keyValues().getOrDefault("org.apache.spark.version", ""))
+                .lookingAt();
     for (RowGroup group : footer.rowGroups()) {
       for (int leaf = 0; leaf < bloomFilters.length; leaf++) {
         ColumnMetaData chunk = group.getColumns().get(leaf).getMeta_data();
         bytesByCodec[leaf][chunk.getCodec().getValue()] +=
             Math.max(1, chunk.getTotal_compressed_size());
+        usesDeltas |= chunk.getEncodings().contains(Encoding.DELTA_BINARY_PACKED);
         bloomFilters[leaf] |= chunk.isSetBloom_filter_offset();
       }
     }
@@ -83,7 +103,8 @@ final class GroupFormat {
               Physical.of(leaf),
               Objects.requireNonNullElse(settings.codec(), commonest),
               settings.compressionLevel(),
-              bloomFilters[leaf.index()]));
+              bloomFilters[leaf.index()],
+              usesDeltas || (settings.deltaEncodings() && !hasBasicWriter)));
     }
     String createdBy =
         first.hasParquetMrInt96()

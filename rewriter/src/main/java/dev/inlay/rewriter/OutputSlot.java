@@ -10,7 +10,7 @@ import dev.inlay.table.WrittenFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,9 +61,11 @@ final class OutputSlot implements Closeable {
     }
   }
 
-  /** Empty if the layout sent the file no rows. */
-  synchronized Optional<WrittenFile> written() {
-    return Optional.ofNullable(written);
+  /** Adds nothing if the layout sent the file no rows. */
+  synchronized void addTo(Map<Integer, WrittenFile> files) {
+    if (written != null) {
+      files.put(number, written);
+    }
   }
 
   /** Returns false if the thread whose turn came earlier has failed. */

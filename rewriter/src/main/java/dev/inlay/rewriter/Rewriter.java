@@ -1,6 +1,7 @@
 package dev.inlay.rewriter;
 
 import dev.inlay.rewriter.column.Codecs;
+import dev.inlay.rewriter.shuffle.MergedTexts;
 import dev.inlay.rewriter.shuffle.TempSpace;
 import dev.inlay.rewriter.write.FileFormat;
 import dev.inlay.table.Column;
@@ -16,6 +17,8 @@ import dev.inlay.zorder.KeyRows;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
@@ -88,9 +91,10 @@ public final class Rewriter implements AutoCloseable {
   }
 
   /**
-   * Writes and checks a group's new files. After a failure the caller discards those that it named.
+   * Writes and checks a group's new files, and returns them by their numbers in the layout. After a
+   * failure the caller discards those that it named.
    */
-  public List<WrittenFile> rewrite(RewriteTask task) {
+  public Map<Integer, WrittenFile> rewrite(RewriteTask task) {
     GroupFormat learner = new GroupFormat(table.footer(task.inputs().get(0)));
     List<Split.Unit> units =
         Parallel.map(
@@ -107,16 +111,16 @@ public final class Rewriter implements AutoCloseable {
     List<Split> splits = Split.of(units, task.layout().shape().rowGroups(), resources.batchBytes());
     AtomicIntegerArray rowsWrittenByBatch =
         new AtomicIntegerArray(splits.stream().mapToInt(Split::batches).sum());
-    List<WrittenFile> outputs =
+    Map<Integer, WrittenFile> outputs =
         writeInWaves(task, learner.build(table.writeSettings()), splits, rowsWrittenByBatch);
     checkEachRowOnce(splits, rowsWrittenByBatch);
     if (task.verifyAll()) {
-      verifyAll(task.inputs(), outputs);
+      verifyAll(task.inputs(), List.copyOf(outputs.values()));
     }
     return outputs;
   }
 
-  private List<WrittenFile> writeInWaves(
+  private Map<Integer, WrittenFile> writeInWaves(
       RewriteTask task,
       FileFormat format,
       List<Split> splits,
@@ -133,12 +137,12 @@ public final class Rewriter implements AutoCloseable {
                             resources.temp().limitBytes(),
                             resources.spoolBytes() * workers.size()));
     int filesPerWave = (files + waves - 1) / waves;
-    List<WrittenFile> outputs = new ArrayList<>();
+    Map<Integer, WrittenFile> outputs = new TreeMap<>();
     for (int from = 0; from < files; ) {
       Wave wave = new Wave(task, format, from, Math.min(files, from + filesPerWave));
       try {
         route(wave, splits);
-        outputs.addAll(write(wave, rowsWrittenByBatch));
+        write(wave, rowsWrittenByBatch).forEach(slot -> slot.addTo(outputs));
         from = wave.toFile();
       } catch (TempSpace.Exhausted e) {
         filesPerWave = (wave.toFile() - from) / 2;
@@ -181,10 +185,14 @@ public final class Rewriter implements AutoCloseable {
     }
   }
 
-  private List<WrittenFile> write(Wave wave, AtomicIntegerArray rowsWrittenByBatch) {
+  private List<OutputSlot> write(Wave wave, AtomicIntegerArray rowsWrittenByBatch) {
+    MergedTexts texts =
+        new MergedTexts(
+            workers.stream().map(worker -> worker.sharedTexts).toList(),
+            wave.format().columns().size());
     List<RowGroupBuilder> builders =
         workers.stream()
-            .map(worker -> new RowGroupBuilder(wave, worker, workers, rowsWrittenByBatch))
+            .map(worker -> new RowGroupBuilder(wave, worker, workers, texts, rowsWrittenByBatch))
             .toList();
     List<OutputSlot> slots =
         IntStream.range(wave.fromFile(), wave.toFile())
@@ -212,7 +220,7 @@ public final class Rewriter implements AutoCloseable {
     } finally {
       slots.forEach(slot -> run(slot::close));
     }
-    return slots.stream().flatMap(slot -> slot.written().stream()).toList();
+    return slots;
   }
 
   private static void checkEachRowOnce(List<Split> splits, AtomicIntegerArray rowsWrittenByBatch) {

@@ -4,6 +4,7 @@ import dev.inlay.rewriter.column.Batch;
 import dev.inlay.rewriter.column.Buffer;
 import dev.inlay.rewriter.column.Physical;
 import dev.inlay.rewriter.column.TextPool;
+import dev.inlay.rewriter.shuffle.MergedTexts;
 import dev.inlay.rewriter.shuffle.Segment;
 import dev.inlay.rewriter.shuffle.SegmentReader;
 import dev.inlay.rewriter.shuffle.Spool;
@@ -32,12 +33,16 @@ final class RowGroupBuilder {
   private int[] order = {};
 
   RowGroupBuilder(
-      Wave wave, Worker worker, List<Worker> all, AtomicIntegerArray rowsWrittenByBatch) {
+      Wave wave,
+      Worker worker,
+      List<Worker> all,
+      MergedTexts texts,
+      AtomicIntegerArray rowsWrittenByBatch) {
     this.wave = wave;
     this.worker = worker;
     this.rowsWrittenByBatch = rowsWrittenByBatch;
     spools = all.stream().map(each -> each.spool).toList();
-    reader = new SegmentReader(all.stream().map(each -> each.sharedTexts).toList());
+    reader = new SegmentReader(texts);
   }
 
   void build(int bucket, long weightLimit, OutputSlot file) throws IOException {

@@ -9,7 +9,15 @@ import java.util.BitSet;
  */
 final class CutTree implements Layout {
   /** Rows routed together; their codes stay in the first-level cache. */
-  private static final int BLOCK_ROWS = 1024;
+  private static final int BLOCK_ROWS = 512;
+
+  // A node is four longs. NEXT holds where its key's codes start in a block, then where its left
+  // child starts.
+  private static final int CUT = 0;
+  private static final int TIE = 1;
+  private static final int NEXT = 2;
+  private static final int LEAF = 3;
+  private static final int NODE_LONGS = 4;
 
   /**
    * Rows go right if their key is above the value of {@code rank}, or equals it and their ordinal
@@ -26,68 +34,77 @@ final class CutTree implements Layout {
   private final int depth;
   private final int[] sampledLeaves;
   private final TextCuts[] textCuts;
-  private final int[] keyOf;
-  private final long[] cutOf;
-  private final long[] tieOf;
-  private final int[] leftOf;
-  private final int[] leafOf;
+  private final long[] nodes;
 
-  CutTree(KeySample sample, Shape shape, Node[] nodes, int depth, int[] sampledLeaves) {
+  CutTree(KeySample sample, Shape shape, Node[] tree, int depth, int[] sampledLeaves) {
     this.shape = shape;
     this.depth = depth;
     this.sampledLeaves = sampledLeaves;
     textCuts = new TextCuts[sample.keys().size()];
     for (int key = 0; key < textCuts.length; key++) {
       BitSet ranks = new BitSet();
-      for (Node node : nodes) {
+      for (Node node : tree) {
         if (node.key == key) {
           ranks.set(node.rank);
         }
       }
       textCuts[key] = new TextCuts(sample.keys().get(key), ranks);
     }
-    keyOf = new int[nodes.length];
-    cutOf = new long[nodes.length];
-    tieOf = new long[nodes.length];
-    leftOf = new int[nodes.length];
-    leafOf = new int[nodes.length];
-    for (int at = 0; at < nodes.length; at++) {
-      Node node = nodes[at];
+    nodes = new long[powerOfTwoFrom(tree.length * NODE_LONGS)];
+    for (int index = 0; index < tree.length; index++) {
+      Node node = tree[index];
+      int at = index * NODE_LONGS;
       boolean leaf = node.key < 0;
       // A leaf is its own left child and sends nothing right, so shallow rows wait there for the
       // rest.
-      keyOf[at] = leaf ? 0 : node.key;
-      cutOf[at] = leaf ? Long.MAX_VALUE : textCuts[node.key].codeOfRank(node.rank);
-      tieOf[at] = leaf ? Long.MAX_VALUE : node.tie;
-      leftOf[at] = leaf ? at : node.next;
-      leafOf[at] = node.next;
+      nodes[at + CUT] = leaf ? Long.MAX_VALUE : textCuts[node.key].codeOfRank(node.rank);
+      nodes[at + TIE] = leaf ? Long.MAX_VALUE : node.tie;
+      nodes[at + NEXT] =
+          leaf ? at : (((long) node.key * BLOCK_ROWS) << 32) + (long) node.next * NODE_LONGS;
+      nodes[at + LEAF] = node.next;
     }
   }
 
   @Override
   public void route(long[][] codes, int rows, long firstOrdinal, int[] leaves) {
-    Arrays.fill(leaves, 0, rows, 0);
+    long[] block = new long[powerOfTwoFrom(codes.length * BLOCK_ROWS)];
+    int[] at = new int[BLOCK_ROWS];
     for (int from = 0; from < rows; from += BLOCK_ROWS) {
-      int to = Math.min(rows, from + BLOCK_ROWS);
-      for (int level = 0; level < depth; level++) {
-        descend(codes, from, to, firstOrdinal, leaves);
+      int count = Math.min(BLOCK_ROWS, rows - from);
+      for (int key = 0; key < codes.length; key++) {
+        System.arraycopy(codes[key], from, block, key * BLOCK_ROWS, count);
       }
-      numberLeaves(from, to, leaves);
+      Arrays.fill(at, 0);
+      for (int level = 0; level < depth; level++) {
+        descend(nodes, block, count, firstOrdinal + from, at);
+      }
+      numberLeaves(at, count, leaves, from);
     }
   }
 
-  private void descend(long[][] codes, int from, int to, long firstOrdinal, int[] nodes) {
-    for (int row = from; row < to; row++) {
-      int node = nodes[row];
-      long cut = cutOf[node] + ((tieOf[node] - firstOrdinal - row) >> 63);
-      nodes[row] = leftOf[node] + isLess(cut, codes[keyOf[node]][row]);
+  private static void descend(long[] nodes, long[] codes, int count, long firstOrdinal, int[] at) {
+    // The masks change nothing, but let the compiler drop its bounds checks.
+    int nodeMask = nodes.length - 1;
+    int codeMask = codes.length - 1;
+    for (int row = 0; row < count; row++) {
+      int node = at[row];
+      long next = nodes[(node + NEXT) & nodeMask];
+      long cut =
+          nodes[(node + CUT) & nodeMask]
+              + ((nodes[(node + TIE) & nodeMask] - firstOrdinal - row) >> 63);
+      at[row] =
+          (int) next + NODE_LONGS * isLess(cut, codes[((int) (next >>> 32) + row) & codeMask]);
     }
   }
 
-  private void numberLeaves(int from, int to, int[] nodes) {
-    for (int row = from; row < to; row++) {
-      nodes[row] = leafOf[nodes[row]];
+  private void numberLeaves(int[] at, int count, int[] leaves, int from) {
+    for (int row = 0; row < count; row++) {
+      leaves[from + row] = (int) nodes[at[row] + LEAF];
     }
+  }
+
+  private static int powerOfTwoFrom(int size) {
+    return Integer.highestOneBit(2 * size - 1);
   }
 
   /** 1 if a is less than b, else 0, without a branch. */

@@ -63,11 +63,13 @@ public final class Buffer extends OutputStream {
 
   /** Makes room for more bytes after the present ones and returns the array. */
   public byte[] reserve(long more) {
-    if (size + more + SLACK > data.length) {
-      byte[] larger = new byte[grown(Math.max(size + more, size + size / 2L) + SLACK)];
-      System.arraycopy(data, 0, larger, 0, size);
-      data = larger;
-    }
+    return size + more + SLACK > data.length ? grow(more) : data;
+  }
+
+  private byte[] grow(long more) {
+    byte[] larger = new byte[grown(Math.max(size + more, size + size / 2L) + SLACK)];
+    System.arraycopy(data, 0, larger, 0, size);
+    data = larger;
     return data;
   }
 
@@ -80,6 +82,16 @@ public final class Buffer extends OutputStream {
   public void write(byte[] source, int from, int length) {
     System.arraycopy(source, from, reserve(length), size, length);
     size += length;
+  }
+
+  /** Writes an unsigned number, seven bits a byte. */
+  public void writeVarint(long value) {
+    byte[] target = reserve(2 * Long.BYTES);
+    long rest = value;
+    for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
+      target[size++] = (byte) (rest | 0x80);
+    }
+    target[size++] = (byte) rest;
   }
 
   public void writeInt(int value) {

@@ -10,6 +10,10 @@ public final class TextPool {
   /** What {@link #offer} returns for a text that it did not take. */
   public static final int DECLINED = -1;
 
+  /** The most hashes that one {@link #prefetch} takes. */
+  public static final int PREFETCH = 128;
+
+  private static final int CACHED_TEXTS = 4096;
   private static final int FIRST_SLOTS = 64;
   private static final int TRIAL_OFFERS = 8192;
   private static final int LEAST_REPEATS_PER_TRIAL = TRIAL_OFFERS / 128;
@@ -17,6 +21,7 @@ public final class TextPool {
 
   private final Buffer bytes = new Buffer();
   private int[] starts = new int[FIRST_SLOTS];
+  private final int[] touched = new int[PREFETCH];
   private int count;
 
   /** A text's hash in the upper half and its id plus one in the lower; 0 if free. */
@@ -71,15 +76,35 @@ public final class TextPool {
 
   /** Compares two texts as unsigned bytes. */
   public int compare(int a, int b) {
-    byte[] data = data();
-    if (length(a) >= Long.BYTES && length(b) >= Long.BYTES) {
-      long headA = Long.reverseBytes(Buffer.getLong(data, from(a)));
-      long headB = Long.reverseBytes(Buffer.getLong(data, from(b)));
-      if (headA != headB) {
-        return Long.compareUnsigned(headA, headB);
+    return compare(data(), from(a), length(a), data(), from(b), length(b));
+  }
+
+  /** A word at a time: for short texts, quicker than the library's vector loop. */
+  private static int compare(byte[] a, int aFrom, int aLength, byte[] b, int bFrom, int bLength) {
+    int common = Math.min(aLength, bLength);
+    for (int at = 0; at < common; at += Long.BYTES) {
+      long difference = Buffer.getLong(a, aFrom + at) ^ Buffer.getLong(b, bFrom + at);
+      if (difference != 0) {
+        int first = at + Long.numberOfTrailingZeros(difference) / Byte.SIZE;
+        return first < common
+            ? (a[aFrom + first] & 0xFF) - (b[bFrom + first] & 0xFF)
+            : aLength - bLength;
       }
     }
-    return Arrays.compareUnsigned(data, from(a), starts[a + 1], data, from(b), starts[b + 1]);
+    return aLength - bLength;
+  }
+
+  public long bytesWithLengths(long[] ids, int size) {
+    long sum = 0;
+    for (int at = 0; at < size; at++) {
+      sum += starts[(int) ids[at] + 1] - starts[(int) ids[at]];
+    }
+    return sum;
+  }
+
+  public void appendTo(Buffer out, int id, boolean withLength) {
+    int from = withLength ? starts[id] : from(id);
+    out.write(data(), from, starts[id + 1] - from);
   }
 
   public boolean isDistinct() {
@@ -120,18 +145,61 @@ public final class TextPool {
     bytes.write(source, from, to - from);
   }
 
+  /** Adds a text that the caller knows to be new, without making it known to {@link #intern}. */
+  public int addDistinct(TextPool source, int id) {
+    interned++;
+    return add(source.data(), source.from(id), source.length(id));
+  }
+
   /** Returns the id of a text, adding it if it is new. */
-  public int intern(byte[] source, int from, int length) {
-    return find(source, from, length, true);
+  public int intern(byte[] source, int from, int length, int hash) {
+    return find(source, from, length, hash, true);
+  }
+
+  public int intern(TextPool source, int id) {
+    return intern(
+        source.data(),
+        source.from(id),
+        source.length(id),
+        hash(source.data(), source.from(id), source.length(id)));
+  }
+
+  /** Returns the id here of each text of another pool. */
+  public int[] internAll(TextPool source) {
+    int[] ids = new int[source.count];
+    for (int id = 0; id < ids.length; id++) {
+      ids[id] = intern(source, id);
+    }
+    return ids;
+  }
+
+  /**
+   * Draws what lookups of these hashes will read into the cache. One lookup is three dependent
+   * misses; here the misses of many overlap.
+   */
+  public void prefetch(int[] hashes, int size) {
+    if (count < CACHED_TEXTS) {
+      return;
+    }
+    for (int at = 0; at < size; at++) {
+      touched[at] = (int) slots[hashes[at] & slotMask];
+    }
+    for (int at = 0; at < size; at++) {
+      touched[at] = starts[touched[at]];
+    }
+    byte[] data = data();
+    for (int at = 0; at < size; at++) {
+      touched[at] = data[touched[at]] + data[Math.max(0, touched[at] - 40)];
+    }
   }
 
   /**
    * As {@link #intern}, but declines a new text if there is no room, and all texts once a trial
    * finds too few repeats.
    */
-  public int offer(byte[] source, int from, int length, boolean hasRoom) {
+  public int offer(byte[] source, int from, int length, int hash, boolean hasRoom) {
     int known = count;
-    int id = find(source, from, length, hasRoom);
+    int id = find(source, from, length, hash, hasRoom);
     repeats += id != DECLINED && id < known ? 1 : 0;
     if (++offers == TRIAL_OFFERS) {
       declining = repeats < LEAST_REPEATS_PER_TRIAL;
@@ -141,13 +209,12 @@ public final class TextPool {
     return id;
   }
 
-  private int find(byte[] source, int from, int length, boolean addIfNew) {
-    int hash = hash(source, from, length);
+  private int find(byte[] source, int from, int length, int hash, boolean addIfNew) {
     int slot = hash & slotMask;
     for (long entry; (entry = slots[slot]) != 0; slot = (slot + 1) & slotMask) {
       int id = (int) entry - 1;
       if ((int) (entry >>> 32) == hash
-          && Arrays.equals(data(), from(id), starts[id + 1], source, from, from + length)) {
+          && compare(data(), from(id), length(id), source, from, length) == 0) {
         return id;
       }
     }
@@ -186,7 +253,7 @@ public final class TextPool {
     }
   }
 
-  private static int hash(byte[] source, int from, int length) {
+  public static int hash(byte[] source, int from, int length) {
     long hash = length;
     int at = from;
     for (int last = from + length - Long.BYTES; at <= last; at += Long.BYTES) {

@@ -102,6 +102,8 @@ public final class ColumnReader {
         readFromChunk(current, take, batch);
         left -= take;
       }
+    } catch (InlayException e) {
+      throw e;
     } catch (IOException | RuntimeException e) {
       throw unreadable(e);
     }

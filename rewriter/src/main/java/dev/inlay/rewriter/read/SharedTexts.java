@@ -34,13 +34,13 @@ public final class SharedTexts {
    * Returns the text's id in the pool, or {@link TextPool#DECLINED}. Entries of a dictionary are
    * known to be distinct, so they are no trial of repeats.
    */
-  int share(TextPool pool, byte[] source, int from, int length, boolean fromDictionary) {
+  int share(TextPool pool, byte[] source, int from, int length, int hash, boolean fromDictionary) {
     boolean hasRoom = length < room && length < MAX_COLUMN_BYTES - pool.bytes().size();
     int known = pool.count();
     int id =
         fromDictionary && hasRoom
-            ? pool.intern(source, from, length)
-            : pool.offer(source, from, length, hasRoom);
+            ? pool.intern(source, from, length, hash)
+            : pool.offer(source, from, length, hash, hasRoom);
     if (id == known) {
       room -= 2L * length + OVERHEAD_BYTES;
     }

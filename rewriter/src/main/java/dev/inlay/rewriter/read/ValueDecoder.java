@@ -24,6 +24,9 @@ final class ValueDecoder {
   private final RareEncodings rare = new RareEncodings();
   private final TextPool local = new TextPool();
   private final SharedTexts shared;
+  private final int[] hashes = new int[TextPool.PREFETCH];
+  private final int[] textStarts = new int[TextPool.PREFETCH];
+  private final int[] textLengths = new int[TextPool.PREFETCH];
   private long[] dictionary = {};
   private int dictionarySize;
   private int localInDictionary;
@@ -130,17 +133,37 @@ final class ValueDecoder {
       throws IOException {
     TextPool pool = shared.pool(physical.leaf().index());
     int at = from;
-    for (; at < to && (physical.width() > 0 || !pool.isDeclining()); at++) {
-      int length = physical.width() > 0 ? physical.width() : nextLength();
-      byte[] data = page.require((long) position + length);
+    while (at < to && (physical.width() > 0 || !pool.isDeclining())) {
+      int count = Math.min(TextPool.PREFETCH, to - at);
+      hashTexts(physical.width(), count);
+      pool.prefetch(hashes, count);
+      shareTexts(pool, values, at, count, isDictionary);
+      at += count;
+    }
+    copyTexts(values, at, to);
+  }
+
+  private void hashTexts(int width, int count) throws IOException {
+    for (int at = 0; at < count; at++) {
+      int length = width > 0 ? width : nextLength();
+      hashes[at] = TextPool.hash(page.require((long) position + length), position, length);
+      textStarts[at] = position;
+      textLengths[at] = length;
+      position += length;
+    }
+  }
+
+  private void shareTexts(TextPool pool, long[] values, int from, int count, boolean isDictionary)
+      throws IOException {
+    byte[] data = page.require(position);
+    for (int at = 0; at < count; at++) {
       int id =
           pool.isDeclining()
               ? TextPool.DECLINED
-              : shared.share(pool, data, position, length, isDictionary);
-      values[at] = id != TextPool.DECLINED ? id : ~local.add(data, position, length);
-      position += length;
+              : shared.share(pool, data, textStarts[at], textLengths[at], hashes[at], isDictionary);
+      values[from + at] =
+          id != TextPool.DECLINED ? id : ~local.add(data, textStarts[at], textLengths[at]);
     }
-    copyTexts(values, at, to);
   }
 
   /** Texts that do not repeat are copied in one piece. */

@@ -3,7 +3,6 @@ package dev.inlay.rewriter.shuffle;
 import dev.inlay.rewriter.column.Batch;
 import dev.inlay.rewriter.column.Buffer;
 import dev.inlay.rewriter.column.TextPool;
-import dev.inlay.rewriter.read.SharedTexts;
 import dev.inlay.rewriter.write.ChunkValues;
 import java.util.List;
 
@@ -12,20 +11,21 @@ import java.util.List;
  * describes. One per thread.
  */
 public final class SegmentReader {
-  private final List<SharedTexts> sharedByThread;
+  private final MergedTexts shared;
 
   /**
-   * Per thread and shared text: the last column that met it in the upper half, and its id there in
-   * the lower.
+   * For each shared text, its id in the chunk being read plus one; 0 if the chunk does not use it.
    */
-  private final long[][] known;
+  private int[] known = {};
 
+  /** The shared texts that the chunk uses. */
+  private int[] used = new int[1];
+
+  private int usedCount;
   private int[] carriedIds = {};
-  private long columnStamp;
 
-  public SegmentReader(List<SharedTexts> sharedByThread) {
-    this.sharedByThread = sharedByThread;
-    known = new long[sharedByThread.size()][0];
+  public SegmentReader(MergedTexts shared) {
+    this.shared = shared;
   }
 
   /**
@@ -33,22 +33,34 @@ public final class SegmentReader {
    * numbers.
    */
   public void read(List<Segment> segments, int textLeaf, ChunkValues chunk) {
-    columnStamp = (columnStamp + 1) & Integer.MAX_VALUE;
     long total = 0;
+    boolean anyCarried = false;
     for (Segment segment : segments) {
       total += entries(segment);
+      anyCarried |= carried(segment) > 0;
     }
     chunk.batch().reserve(total);
-    for (Segment segment : segments) {
-      append(segment, textLeaf, chunk);
+    if (textLeaf >= 0 && known.length < shared.pool(textLeaf).count()) {
+      known = new int[shared.pool(textLeaf).count()];
+      used = new int[known.length + 1];
     }
+    for (Segment segment : segments) {
+      append(segment, textLeaf, anyCarried, chunk);
+    }
+    for (; usedCount > 0; usedCount--) {
+      known[used[usedCount - 1]] = 0;
+    }
+  }
+
+  private static int carried(Segment segment) {
+    return Buffer.getInt(segment.data, segment.from + Segment.HEADER_BYTES + 28);
   }
 
   public static int entries(Segment segment) {
     return Buffer.getInt(segment.data, segment.from + Segment.HEADER_BYTES);
   }
 
-  private void append(Segment segment, int textLeaf, ChunkValues chunk) {
+  private void append(Segment segment, int textLeaf, boolean anyCarried, ChunkValues chunk) {
     byte[] data = segment.data;
     int head = segment.from + Segment.HEADER_BYTES;
     int entries = entries(segment);
@@ -72,20 +84,13 @@ public final class SegmentReader {
           data,
           at + width * present,
           segment.from + segment.length(),
-          Buffer.getInt(data, head + 28),
+          carried(segment),
           chunk.texts());
-      int thread = Buffer.getInt(data, head + 24);
-      TextPool shared = sharedByThread.get(thread).pool(textLeaf);
-      if (known[thread].length < shared.count()) {
-        known[thread] = new long[shared.count()];
-      }
-      renumber(
-          batch.values(),
-          batch.present(),
-          batch.present() + present,
-          known[thread],
-          shared,
-          chunk.texts());
+      int[] mergedIds = shared.ids(Buffer.getInt(data, head + 24), textLeaf);
+      int firstNew = usedCount;
+      findUsed(batch.values(), batch.present(), batch.present() + present, mergedIds);
+      addUsed(firstNew, shared.pool(textLeaf), anyCarried, chunk.texts());
+      renumber(batch.values(), batch.present(), batch.present() + present);
     } else if (present > 0) {
       chunk.widenRange(min, max);
     }
@@ -108,7 +113,13 @@ public final class SegmentReader {
     int at = 0;
     for (; at < count && !texts.isDeclining(); at++) {
       int length = Buffer.getInt(data, position);
-      carriedIds[at] = texts.offer(data, position + Integer.BYTES, length, true);
+      carriedIds[at] =
+          texts.offer(
+              data,
+              position + Integer.BYTES,
+              length,
+              TextPool.hash(data, position + Integer.BYTES, length),
+              true);
       position += Integer.BYTES + length;
     }
     for (int rest = at; rest < count; rest++) {
@@ -117,16 +128,37 @@ public final class SegmentReader {
     texts.addAll(data, position, to, count - at);
   }
 
-  private void renumber(
-      long[] values, int from, int to, long[] ids, TextPool shared, TextPool texts) {
+  /**
+   * Turns one thread's ids into merged ones, and lists those that are new to the chunk without a
+   * branch.
+   */
+  private void findUsed(long[] values, int from, int to, int[] mergedIds) {
+    int count = usedCount;
+    for (int at = from; at < to; at++) {
+      if (values[at] >= 0) {
+        int id = mergedIds[(int) values[at]];
+        int isNew = (known[id] - 1) >>> 31;
+        values[at] = id;
+        used[count] = id;
+        count += isNew;
+        known[id] |= isNew;
+      }
+    }
+    usedCount = count;
+  }
+
+  /** Shared texts are distinct already; only a carried text could equal one. */
+  private void addUsed(int from, TextPool source, boolean anyCarried, TextPool texts) {
+    for (int at = from; at < usedCount; at++) {
+      known[used[at]] =
+          1 + (anyCarried ? texts.intern(source, used[at]) : texts.addDistinct(source, used[at]));
+    }
+  }
+
+  private void renumber(long[] values, int from, int to) {
     for (int at = from; at < to; at++) {
       int id = (int) values[at];
-      if (id >= 0 && ids[id] >>> Integer.SIZE != columnStamp) {
-        ids[id] =
-            (columnStamp << Integer.SIZE)
-                | texts.intern(shared.data(), shared.from(id), shared.length(id));
-      }
-      values[at] = id < 0 ? carriedIds[~id] : (int) ids[id];
+      values[at] = id < 0 ? carriedIds[~id] : known[id] - 1;
     }
   }
 }

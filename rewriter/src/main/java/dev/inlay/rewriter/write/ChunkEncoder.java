@@ -13,35 +13,28 @@ import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Encodes column chunks, a page at a time. One per thread.
+ * Encodes column chunks, a page at a time, in the first page format. One per thread.
  *
- * <p>Pages have the first format and the plain or dictionary encoding, which every Parquet reader
- * knows. A chunk is all dictionary or all plain, since readers prune by a dictionary only if it
- * covers the whole chunk.
+ * <p>A chunk is all dictionary or not at all, since readers prune by a dictionary only if it covers
+ * the whole chunk.
  */
 public final class ChunkEncoder {
   private static final int MAX_PAGE_BYTES = 1 << 20;
   private static final int MAX_DICTIONARY_BYTES = 2 << 20;
 
-  /** A dictionary of numbers pays if each is used this often. */
+  /** No dictionary pays unless its values are used this often. */
   private static final int LEAST_USES = 2;
+
+  /** About what one integer takes in a compressed, sorted dictionary. */
+  private static final int DICTIONARY_ENTRY_BITS = 16;
 
   private final Codecs codecs;
   private final NumberDictionary numbers = new NumberDictionary();
+  private final StyleChooser styles = new StyleChooser();
+  private final PageEncoder encoder = new PageEncoder();
+  private final DistinctIds distinct = new DistinctIds();
   private final Batch page = new Batch();
-  private final Buffer body = new Buffer();
   private final Buffer compressed = new Buffer();
-  private long[] scratch = {};
-  private int[] pageOfId = {};
-  private int pageNumber;
-
-  /** A dictionary size of 0 means the plain encoding. */
-  private record Chunk(
-      Physical physical,
-      ChunkValues values,
-      int dictionarySize,
-      PageWriter writer,
-      ChunkStatistics statistics) {}
 
   public ChunkEncoder(Codecs codecs) {
     this.codecs = codecs;
@@ -56,182 +49,165 @@ public final class ChunkEncoder {
   public EncodedChunk encode(
       ColumnFormat format, ChunkValues values, int[] order, int[] pageEnds, Buffer out)
       throws IOException {
-    Physical physical = format.physical();
-    Batch batch = values.batch();
-    PageWriter writer = new PageWriter(format, codecs, compressed, out);
-    ChunkStatistics statistics = new ChunkStatistics(physical, countNans(physical, batch));
-    int dictionarySize =
-        physical.isText()
-            ? writeTextDictionary(physical, values, writer)
-            : writeNumberDictionary(physical, values, writer);
-    Buffer bloomFilter =
-        !format.bloomFilter() || physical.type() == Type.BOOLEAN
-            ? null
-            : physical.isText()
-                ? BloomFilters.ofTexts(values.texts())
-                : dictionarySize > 0
-                    ? BloomFilters.ofNumbers(physical, numbers.values(), dictionarySize, true)
-                    : BloomFilters.ofNumbers(
-                        physical,
-                        batch.values(),
-                        batch.present() == 0 ? 0 : batch.entries(),
-                        false);
-    if (batch.rows() != pageEnds[pageEnds.length - 1]) {
+    if (values.batch().rows() != pageEnds[pageEnds.length - 1]) {
       throw new IllegalStateException(
-          "column " + physical.leaf().name() + " has other rows than its row group");
+          "column " + format.physical().leaf().name() + " has other rows than its row group");
     }
-    if (pageOfId.length < dictionarySize) {
-      pageOfId = new int[Buffer.grown(dictionarySize)];
-    }
-    Chunk chunk = new Chunk(physical, values, dictionarySize, writer, statistics);
+    Chunk chunk = new Chunk(format, values, order, out);
     for (int at = 0; at < pageEnds.length; at++) {
-      writePages(chunk, order, at == 0 ? 0 : pageEnds[at - 1], pageEnds[at]);
+      chunk.writePages(at == 0 ? 0 : pageEnds[at - 1], pageEnds[at]);
     }
-    ColumnMetaData metadata = writer.metadata();
-    LogicalType logical = physical.leaf().element().getLogicalType();
-    if (logical != null && logical.isSetGEOMETRY()) {
-      GeometryBounds.addTo(metadata, values.texts());
-    }
-    return new EncodedChunk(metadata, writer.offsetIndex(), statistics, bloomFilter);
+    return chunk.finish();
   }
 
-  private static long countNans(Physical physical, Batch batch) {
-    KeyOrder order = physical.order();
+  private static long countNans(KeyOrder order, Batch batch) {
     long nans = 0;
-    for (int at = order.isFloating() ? batch.entries() - 1 : -1; at >= 0; at--) {
+    for (int at = 0; order.isFloating() && at < batch.entries(); at++) {
       nans += order.number(batch.values()[at]) == KeyOrder.NAN && !batch.isNull(at) ? 1 : 0;
     }
     return nans;
   }
 
-  private int writeNumberDictionary(Physical physical, ChunkValues values, PageWriter writer)
-      throws IOException {
-    Batch batch = values.batch();
-    int limit = Math.min(batch.present() / LEAST_USES, MAX_DICTIONARY_BYTES / Long.BYTES);
-    if (physical.type() == Type.BOOLEAN
-        || limit == 0
-        || !numbers.encode(batch.values(), batch.entries(), values.min(), values.max(), limit)) {
-      return 0;
+  /**
+   * The most distinct numbers for which ids and dictionary together are smaller than the numbers.
+   */
+  private static int dictionaryLimit(ColumnFormat format, ChunkValues values) {
+    long count = values.batch().present();
+    long limit =
+        format.physical().type() == Type.BOOLEAN
+            ? 0
+            : Math.min(count / LEAST_USES, MAX_DICTIONARY_BYTES / Long.BYTES);
+    // Differences take a bit more than the range; a codec leaves a few more of plain numbers.
+    int valueBits =
+        Long.SIZE
+            - Long.numberOfLeadingZeros(values.max() - values.min())
+            + (Style.takesDeltas(format, values) ? 1 : 4);
+    long paying = 0;
+    for (int idBits = 0; idBits < Math.min(valueBits, Integer.SIZE); idBits++) {
+      paying =
+          Math.max(
+              paying, Math.min(1L << idBits, count * (valueBits - idBits) / DICTIONARY_ENTRY_BITS));
     }
-    body.resize(0);
-    physical.encode(numbers.values(), numbers.size(), body);
-    writer.writeDictionary(body, numbers.size());
-    return numbers.size();
+    return (int) Math.min(limit, paying);
   }
 
-  private int writeTextDictionary(Physical physical, ChunkValues values, PageWriter writer)
-      throws IOException {
-    TextPool texts = values.texts();
-    int uses = values.batch().present() / Math.max(1, texts.count());
-    // A large dictionary slows selective reads, unless plain pages would be many times larger
-    // still.
-    if (!texts.isDistinct()
-        || uses < LEAST_USES
-        || texts.bytes().size() / Math.max(1, uses / 8) > MAX_DICTIONARY_BYTES) {
-      return 0;
-    }
-    body.resize(0);
-    for (int id = 0; id < texts.count(); id++) {
-      appendText(physical, texts, id);
-    }
-    writer.writeDictionary(body, texts.count());
-    return texts.count();
-  }
+  private final class Chunk {
+    private final ColumnFormat format;
+    private final Physical physical;
+    private final ChunkValues values;
+    private final int[] order;
+    private final PageWriter writer;
+    private final ChunkStatistics statistics;
 
-  private void writePages(Chunk chunk, int[] order, int from, int to) throws IOException {
-    if (from == to) {
-      return;
-    }
-    page.gather(chunk.values.batch(), order, from, to);
-    if (to - from > 1 && pageBytes(chunk) > MAX_PAGE_BYTES) {
-      writePages(chunk, order, from, (from + to) >>> 1);
-      writePages(chunk, order, (from + to) >>> 1, to);
-      return;
-    }
-    if (scratch.length <= page.entries()) {
-      scratch = new long[Buffer.grown(page.entries() + 1L)];
-    }
-    body.resize(0);
-    appendLevels(page.repetitions(), chunk.physical.maxRepetition(), false);
-    appendLevels(
-        page.definitions(), chunk.physical.maxDefinition(), page.present() == page.entries());
-    Extremes extremes = chunk.dictionarySize > 0 ? appendIds(chunk) : appendPlain(chunk);
-    chunk.statistics.addPage(extremes, page.entries() - page.present());
-    chunk.writer.writeData(body, page.entries(), to - from);
-  }
+    /** 0 without a dictionary. */
+    private final int dictionarySize;
 
-  private long pageBytes(Chunk chunk) {
-    if (chunk.dictionarySize > 0 || chunk.physical.width() > 0) {
-      return (long) page.present()
-          * (chunk.dictionarySize > 0 ? Short.BYTES : chunk.physical.width());
-    }
-    long bytes = 0;
-    for (int at = 0; at < page.present(); at++) {
-      bytes += Integer.BYTES + chunk.values.texts().length((int) page.values()[at]);
-    }
-    return bytes;
-  }
+    private @Nullable Style style;
 
-  private void appendLevels(byte[] levels, int max, boolean allMax) {
-    if (max == 0) {
-      return;
-    }
-    body.writeInt(0);
-    int start = body.size();
-    if (allMax) {
-      HybridEncoder.repeat(max, page.entries(), HybridEncoder.width(max), body);
-    } else {
-      for (int at = 0; at < page.entries(); at++) {
-        scratch[at] = levels[at];
-      }
-      HybridEncoder.encode(scratch, page.entries(), HybridEncoder.width(max), body);
-    }
-    Buffer.putInt(body.data(), start - Integer.BYTES, body.size() - start);
-  }
-
-  private @Nullable Extremes appendIds(Chunk chunk) {
-    int width = Math.max(1, HybridEncoder.width(chunk.dictionarySize - 1));
-    body.write(width);
-    HybridEncoder.encode(page.values(), page.present(), width, body);
-    int distinct = collectDistinctIds(page.values(), page.present(), ++pageNumber);
-    for (int at = 0; !chunk.physical.isText() && at < distinct; at++) {
-      scratch[at] = numbers.values()[(int) scratch[at]];
-    }
-    return Extremes.of(chunk.physical, scratch, distinct, chunk.values.texts());
-  }
-
-  private int collectDistinctIds(long[] ids, int count, int stamp) {
-    int distinct = 0;
-    for (int at = 0; at < count; at++) {
-      int id = (int) ids[at];
-      if (pageOfId[id] != stamp) {
-        pageOfId[id] = stamp;
-        scratch[distinct++] = id;
+    Chunk(ColumnFormat format, ChunkValues values, int[] order, Buffer out) throws IOException {
+      this.format = format;
+      this.values = values;
+      this.order = order;
+      physical = format.physical();
+      writer = new PageWriter(format, codecs, compressed, out);
+      statistics = new ChunkStatistics(physical, countNans(physical.order(), values.batch()));
+      dictionarySize =
+          physical.isText() ? textDictionarySize(values) : numberDictionarySize(format, values);
+      if (dictionarySize > 0) {
+        style = Style.DICTIONARY_IDS;
+        writer.writeDictionary(
+            encoder.dictionary(physical, numbers.values(), dictionarySize, values.texts()),
+            dictionarySize);
       }
     }
-    return distinct;
-  }
 
-  private @Nullable Extremes appendPlain(Chunk chunk) {
-    if (chunk.physical.type() == Type.BOOLEAN) {
-      HybridEncoder.pack(page.values(), 0, page.present(), 1, body);
-    } else if (chunk.physical.isText()) {
-      for (int at = 0; at < page.present(); at++) {
-        appendText(chunk.physical, chunk.values.texts(), (int) page.values()[at]);
-      }
-    } else {
-      chunk.physical.encode(page.values(), page.present(), body);
+    private int numberDictionarySize(ColumnFormat column, ChunkValues chunk) {
+      int limit = dictionaryLimit(column, chunk);
+      return limit > 0
+              && numbers.encode(
+                  chunk.batch().values(), chunk.batch().entries(), chunk.min(), chunk.max(), limit)
+          ? numbers.size()
+          : 0;
     }
-    return Extremes.of(chunk.physical, page.values(), page.present(), chunk.values.texts());
-  }
 
-  private void appendText(Physical physical, TextPool texts, int id) {
-    if (physical.width() > 0) {
-      body.write(texts.data(), texts.from(id), physical.width());
-    } else {
-      body.resize(
-          texts.copyWithLength(
-              id, body.reserve((long) Integer.BYTES + texts.length(id)), body.size()));
+    private static int textDictionarySize(ChunkValues chunk) {
+      TextPool texts = chunk.texts();
+      int uses = chunk.batch().present() / Math.max(1, texts.count());
+      // A large dictionary slows selective reads, unless plain pages would be many times larger
+      // still.
+      return texts.isDistinct()
+              && uses >= LEAST_USES
+              && texts.bytes().size() / Math.max(1, uses / 8) <= MAX_DICTIONARY_BYTES
+          ? texts.count()
+          : 0;
+    }
+
+    void writePages(int from, int to) throws IOException {
+      if (from == to) {
+        return;
+      }
+      page.gather(values.batch(), order, from, to);
+      if (to - from > 1 && pageBytes() > MAX_PAGE_BYTES) {
+        writePages(from, (from + to) >>> 1);
+        writePages((from + to) >>> 1, to);
+        return;
+      }
+      if (style == null) {
+        style =
+            styles.choose(
+                physical.leaf().path(),
+                Style.candidates(format, values),
+                page.present(),
+                tried -> writer.compress(body(tried), tried.thorough));
+      }
+      writer.writeData(body(style), style, page.entries(), to - from);
+      statistics.addPage(
+          dictionarySize > 0
+              ? extremesOfIds()
+              : Extremes.of(physical, page.values(), page.present(), values.texts()),
+          page.entries() - page.present());
+    }
+
+    private Buffer body(Style chosen) {
+      return encoder.data(physical, page, values.texts(), chosen, dictionarySize);
+    }
+
+    private long pageBytes() {
+      if (dictionarySize > 0 || physical.width() > 0) {
+        return (long) page.present() * (dictionarySize > 0 ? Short.BYTES : physical.width());
+      }
+      return values.texts().bytesWithLengths(page.values(), page.present());
+    }
+
+    private @Nullable Extremes extremesOfIds() {
+      long[] ids = page.values();
+      int count = distinct.keepDistinct(ids, page.present(), dictionarySize);
+      for (int at = 0; !physical.isText() && at < count; at++) {
+        ids[at] = numbers.values()[(int) ids[at]];
+      }
+      return Extremes.of(physical, ids, count, values.texts());
+    }
+
+    EncodedChunk finish() throws IOException {
+      Batch batch = values.batch();
+      Buffer bloomFilter =
+          !format.bloomFilter() || physical.type() == Type.BOOLEAN
+              ? null
+              : physical.isText()
+                  ? BloomFilters.ofTexts(values.texts())
+                  : dictionarySize > 0
+                      ? BloomFilters.ofNumbers(physical, numbers.values(), dictionarySize, true)
+                      : BloomFilters.ofNumbers(
+                          physical,
+                          batch.values(),
+                          batch.present() == 0 ? 0 : batch.entries(),
+                          false);
+      ColumnMetaData metadata = writer.metadata();
+      LogicalType logical = physical.leaf().element().getLogicalType();
+      if (logical != null && logical.isSetGEOMETRY()) {
+        GeometryBounds.addTo(metadata, values.texts());
+      }
+      return new EncodedChunk(metadata, writer.offsetIndex(), statistics, bloomFilter);
     }
   }
 }

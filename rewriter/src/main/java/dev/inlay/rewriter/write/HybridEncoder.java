@@ -13,6 +13,8 @@ final class HybridEncoder {
   /** A shorter repeat would save less than the two headers that it costs. */
   private static final int LEAST_REPEAT_BITS = 48;
 
+  private static final int MAX_PAIRED_BITS = 28;
+
   private HybridEncoder() {}
 
   /** The bits needed for values up to {@code max}. */
@@ -54,11 +56,7 @@ final class HybridEncoder {
   }
 
   static void repeat(long value, int count, int width, Buffer out) {
-    long header = (long) count << 1;
-    for (; header > 0x7F; header >>>= 7) {
-      out.write((int) header | 0x80);
-    }
-    out.write((int) header);
+    out.writeVarint((long) count << 1);
     Buffer.putLong(out.reserve(Long.BYTES), out.size(), value);
     out.resize(out.size() + (width + 7) / Byte.SIZE);
   }
@@ -71,13 +69,17 @@ final class HybridEncoder {
     }
   }
 
-  /** Packs values, lowest bit first, and pads them with zeros to whole groups. */
+  /** Packs values of up to 56 bits, lowest bit first, and pads them with zeros to whole groups. */
   static void pack(long[] values, int from, int to, int width, Buffer out) {
     int bytes = (to - from + GROUP - 1) / GROUP * width;
     byte[] target = out.reserve(bytes);
     int end = out.size() + bytes;
-    int whole = width <= Byte.SIZE ? (to - from) / GROUP : 0;
-    packSmallGroups(values, from, whole, width, target, out.size());
+    int whole = width <= MAX_PAIRED_BITS ? (to - from) / GROUP : 0;
+    if (width <= Byte.SIZE) {
+      packSmallGroups(values, from, whole, width, target, out.size());
+    } else {
+      packPairs(values, from, from + whole * GROUP, width, target, out.size());
+    }
     int written =
         packEach(values, from + whole * GROUP, to, width, target, out.size() + whole * width);
     Arrays.fill(target, written, end, (byte) 0);
@@ -93,6 +95,22 @@ final class HybridEncoder {
         bits = (bits << width) | values[from + group * GROUP + i];
       }
       Buffer.putLong(target, start + group * width, bits);
+    }
+  }
+
+  /** Two values a step halve the chain of dependent shifts. */
+  private static void packPairs(
+      long[] values, int from, int to, int width, byte[] target, int start) {
+    int position = start;
+    long pending = 0;
+    int pendingBits = 0;
+    for (int at = from; at < to; at += 2) {
+      pending |= (values[at] | (values[at + 1] << width)) << pendingBits;
+      pendingBits += 2 * width;
+      Buffer.putLong(target, position, pending);
+      position += pendingBits >>> 3;
+      pending >>>= pendingBits & ~7;
+      pendingBits &= 7;
     }
   }
 

@@ -5,9 +5,9 @@ import dev.inlay.rewriter.column.Codecs;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DictionaryPageHeader;
 import org.apache.parquet.format.Encoding;
@@ -20,6 +20,9 @@ import org.apache.parquet.format.Util;
 
 /** Compresses, checksums and frames the pages of one chunk, and keeps count for its metadata. */
 final class PageWriter {
+  /** The first level that finds the short matches between fixed-width values. */
+  private static final Integer THOROUGH_ZSTD_LEVEL = 3;
+
   private final ColumnFormat format;
   private final Codecs codecs;
   private final Buffer compressed;
@@ -40,9 +43,9 @@ final class PageWriter {
     start = out.size();
   }
 
-  /** Comes first, and makes every data page one of dictionary ids. */
+  /** Comes first, if at all. */
   void writeDictionary(Buffer body, int count) throws IOException {
-    encoding = Encoding.RLE_DICTIONARY;
+    compress(body, !format.physical().isText());
     write(
         new PageHeader()
             .setType(PageType.DICTIONARY_PAGE)
@@ -50,7 +53,9 @@ final class PageWriter {
         body);
   }
 
-  void writeData(Buffer body, int pageEntries, int pageRows) throws IOException {
+  void writeData(Buffer body, Style style, int pageEntries, int pageRows) throws IOException {
+    encoding = style.encoding;
+    compress(body, style.thorough);
     int offset = out.size();
     write(
         new PageHeader()
@@ -63,9 +68,18 @@ final class PageWriter {
     rows += pageRows;
   }
 
-  private void write(PageHeader header, Buffer body) throws IOException {
+  /** Returns the compressed size. */
+  int compress(Buffer body, boolean thorough) throws IOException {
+    Integer level =
+        thorough && format.level() == null && format.codec() == CompressionCodec.ZSTD
+            ? THOROUGH_ZSTD_LEVEL
+            : format.level();
     compressed.resize(0);
-    codecs.compress(format.codec(), format.level(), body.data(), body.size(), compressed);
+    codecs.compress(format.codec(), level, body.data(), body.size(), compressed);
+    return compressed.size();
+  }
+
+  private void write(PageHeader header, Buffer body) throws IOException {
     checksum.reset();
     checksum.update(compressed.data(), 0, compressed.size());
     int headerStart = out.size();
@@ -87,14 +101,16 @@ final class PageWriter {
     ColumnMetaData metadata =
         new ColumnMetaData(
             format.physical().type(),
-            Stream.of(Encoding.PLAIN, Encoding.RLE, encoding).distinct().toList(),
+            encoding == Encoding.RLE_DICTIONARY
+                ? List.of(Encoding.PLAIN, Encoding.RLE, encoding)
+                : List.of(Encoding.RLE, encoding),
             format.physical().leaf().path(),
             format.codec(),
             entries,
             uncompressedBytes,
             (long) out.size() - start,
             pages.get(0).getOffset());
-    if (encoding != Encoding.PLAIN) {
+    if (encoding == Encoding.RLE_DICTIONARY) {
       metadata.setDictionary_page_offset(start);
       metadata.addToEncoding_stats(
           new PageEncodingStats(PageType.DICTIONARY_PAGE, Encoding.PLAIN, 1));

@@ -32,7 +32,9 @@ final class WriteProperties {
             TableProperties.PARQUET_COMPRESSION,
             name -> CompressionCodec.valueOf(name.toUpperCase(Locale.ROOT))),
         parse(properties, TableProperties.PARQUET_COMPRESSION_LEVEL, Integer::valueOf),
-        bloomFilterColumns(metadata));
+        bloomFilterColumns(metadata),
+        // Iceberg's vectorized Spark reader fails on them in versions that are still widely used.
+        false);
   }
 
   private static Set<Column> bloomFilterColumns(TableMetadata metadata) {

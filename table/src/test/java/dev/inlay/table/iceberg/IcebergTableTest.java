@@ -58,7 +58,8 @@ class IcebergTableTest {
   void writeSettingsComeFromProperties() {
     Fixture log = new Fixture(dir, Fixture.LOG, Fixture.BY_REGION);
     assertThat(log.open().writeSettings())
-        .isEqualTo(new WriteSettings(512 << 20, null, CompressionCodec.ZSTD, null, Set.of()));
+        .isEqualTo(
+            new WriteSettings(512 << 20, null, CompressionCodec.ZSTD, null, Set.of(), false));
 
     log.table
         .updateProperties()
@@ -72,7 +73,7 @@ class IcebergTableTest {
         .commit();
     Column url = Rewrites.column(log.open().scan(column -> false), "url");
     assertThat(log.open().writeSettings())
-        .isEqualTo(new WriteSettings(1000, 100L, CompressionCodec.GZIP, 7, Set.of(url)));
+        .isEqualTo(new WriteSettings(1000, 100L, CompressionCodec.GZIP, 7, Set.of(url), false));
 
     log.table.updateProperties().set("write.target-file-size-bytes", "1 GB").commit();
     assertFails(REFUSED, log.open()::writeSettings)

@@ -1,0 +1,137 @@
+package dev.inlay.cli.job;
+
+import dev.inlay.planner.Goal;
+import dev.inlay.planner.Keys;
+import dev.inlay.planner.Plan;
+import dev.inlay.planner.Planner;
+import dev.inlay.planner.SkipRatios;
+import dev.inlay.rewriter.Rewriter;
+import dev.inlay.table.Column;
+import dev.inlay.table.InlayException;
+import dev.inlay.table.Snapshot;
+import dev.inlay.table.Table;
+import dev.inlay.table.Tables;
+import dev.inlay.table.Transaction;
+import dev.inlay.table.folder.NewFolder;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One run on one table: scan, plan, rewrite, commit. */
+public final class OptimizeJob {
+  private final Table table;
+  private final Request request;
+  private final Machine machine;
+  private final Progress progress;
+
+  public OptimizeJob(Table table, Request request, Machine machine, Progress progress) {
+    this.table = table;
+    this.request = request;
+    this.machine = machine;
+    this.progress = progress;
+  }
+
+  /** Whatever this throws, every row is still in the table. */
+  public Outcome run() {
+    progress.start("Scanning", 0);
+    Predicate<Column> keys = Keys.named(request.columns());
+    Path output = request.output();
+    if (request.dryRun()) {
+      Snapshot snapshot = table.scan(keys);
+      if (output != null) {
+        NewFolder.check(table, snapshot, output);
+      }
+      return run(snapshot, null);
+    }
+    try (Transaction transaction =
+        output == null
+            ? table.begin(keys, request.retain())
+            : NewFolder.begin(table, table.scan(keys), output)) {
+      return run(transaction.snapshot(), transaction);
+    }
+  }
+
+  private Outcome run(Snapshot snapshot, @Nullable Transaction transaction) {
+    if (snapshot.files().isEmpty()) {
+      return new Outcome(
+          Outcome.Status.NOTHING_TO_DO,
+          snapshot,
+          null,
+          0,
+          0,
+          0,
+          0,
+          null,
+          List.of(),
+          snapshot.notes());
+    }
+    Keys keys = Keys.resolve(request.columns(), snapshot);
+    long targetBytes =
+        Objects.requireNonNullElse(
+            request.targetFileBytes(), table.writeSettings().targetFileBytes());
+    Goal goal =
+        new Goal(
+            keys.columns(),
+            request.strategy(),
+            targetBytes,
+            request.full() || request.output() != null);
+    try (Rewriter rewriter = new Rewriter(table, machine.resources())) {
+      progress.start("Planning", 0);
+      Planner planner =
+          new Planner(
+              table, snapshot, goal, machine.limits(table.writeSettings()), rewriter::sample);
+      Plan plan = planner.plan();
+      List<String> notes =
+          Stream.of(keys.notes(), plan.notes(), snapshot.notes()).flatMap(List::stream).toList();
+      if (transaction == null || plan.groups().isEmpty()) {
+        return new Outcome(
+            transaction == null ? Outcome.Status.DRY_RUN : Outcome.Status.NOTHING_TO_DO,
+            snapshot,
+            plan,
+            plan.filesAfter(),
+            plan.filesRewritten(),
+            plan.bytesRewritten(),
+            0,
+            transaction == null ? null : plan.before(),
+            List.of(),
+            notes);
+      }
+      GroupRunner.Done done =
+          new GroupRunner(transaction, rewriter, machine, goal, request.verify(), progress)
+              .run(plan.groups());
+      progress.start("Finishing", 0);
+      transaction.finish();
+      return new Outcome(
+          done.lost().isEmpty() ? Outcome.Status.OPTIMIZED : Outcome.Status.PARTIAL,
+          snapshot,
+          plan,
+          plan.filesBefore() - done.inputFiles() + done.outputFiles(),
+          done.inputFiles(),
+          done.inputBytes(),
+          done.outputBytes(),
+          measure(planner, goal),
+          done.lost(),
+          Stream.concat(notes.stream(), done.notes().stream()).toList());
+    }
+  }
+
+  /**
+   * Returns null if another writer makes the table unreadable just now, which is no reason to fail
+   * a finished run.
+   */
+  private @Nullable SkipRatios measure(Planner planner, Goal goal) {
+    Path output = request.output();
+    List<String> names = goal.keys().stream().map(Column::name).toList();
+    try (Table copy = output == null ? null : Tables.open(output.toString(), machine.threads())) {
+      Table result = copy == null ? table : copy;
+      Snapshot snapshot = result.scan(Keys.named(names));
+      return planner.measure(
+          result, snapshot, names.stream().map(name -> Keys.find(name, snapshot)).toList());
+    } catch (InlayException e) {
+      return null;
+    }
+  }
+}

@@ -1,0 +1,39 @@
+package dev.inlay.cli.job;
+
+import dev.inlay.planner.Plan;
+import dev.inlay.planner.SkipRatios;
+import dev.inlay.table.Snapshot;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a run found and did.
+ *
+ * @param before the table as it was planned on
+ * @param plan null if the table has no files
+ * @param filesAfter expected in a dry run
+ * @param filesRewritten the inputs that were replaced, or would be
+ * @param bytesRewritten their size
+ * @param after measured from the committed statistics; null in a dry run
+ * @param lost why each group that met a concurrent change was dropped
+ * @param notes everything else that the user should know, as sentences
+ */
+public record Outcome(
+    Status status,
+    Snapshot before,
+    @Nullable Plan plan,
+    int filesAfter,
+    int filesRewritten,
+    long bytesRewritten,
+    long bytesWritten,
+    @Nullable SkipRatios after,
+    List<String> lost,
+    List<String> notes) {
+  /** How a run ended. {@code PARTIAL} means that some groups were not committed. */
+  public enum Status {
+    OPTIMIZED,
+    PARTIAL,
+    DRY_RUN,
+    NOTHING_TO_DO
+  }
+}

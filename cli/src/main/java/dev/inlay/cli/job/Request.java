@@ -1,0 +1,23 @@
+package dev.inlay.cli.job;
+
+import dev.inlay.zorder.Strategy;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the user asks of one run.
+ *
+ * @param targetFileBytes null for the table's own setting
+ * @param output a new folder to write instead of changing the table, or null
+ */
+public record Request(
+    List<String> columns,
+    Strategy strategy,
+    @Nullable Long targetFileBytes,
+    boolean dryRun,
+    boolean full,
+    boolean verify,
+    @Nullable Path output,
+    Duration retain) {}
