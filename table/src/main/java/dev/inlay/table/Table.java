@@ -55,6 +55,14 @@ public interface Table extends AutoCloseable {
     return snapshot.refusals();
   }
 
+  /**
+   * Whether Inlay deletes replaced files after {@code retain}. If not, they stay until the format's
+   * own history lets them go.
+   */
+  default boolean expiresReplacedFiles() {
+    return false;
+  }
+
   /** Takes the last run back, or throws REFUSED with the reason why it cannot. */
   Undone undo();
 

@@ -178,6 +178,11 @@ public final class FolderTable implements Table {
   }
 
   @Override
+  public boolean expiresReplacedFiles() {
+    return true;
+  }
+
+  @Override
   public Undone undo() {
     if (Files.notExists(state.path())) {
       throw Undo.nothingToUndo(folder);
