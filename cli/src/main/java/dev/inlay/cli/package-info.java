@@ -1,4 +1,4 @@
-/** The cli module. */
+/** The command line. Start at {@link dev.inlay.cli.Main}. */
 @NullMarked
 package dev.inlay.cli;
 

@@ -1,0 +1,52 @@
+package dev.inlay.cli;
+
+import dev.inlay.cli.report.Screen;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.util.Objects;
+
+/**
+ * Where a command prints: results to {@code out}, progress and errors to {@code err}.
+ *
+ * @param program what the user types to start Inlay
+ * @param debug whether to show stack traces
+ */
+public record Console(
+    PrintWriter out,
+    Screen outScreen,
+    PrintWriter err,
+    Screen errScreen,
+    String program,
+    boolean debug) {
+  /** Java cannot tell which of its streams are terminals, so the launcher says. */
+  static Console ofProcess() {
+    return new Console(
+        utf8(FileDescriptor.out),
+        screen("inlay.stdout.columns"),
+        utf8(FileDescriptor.err),
+        screen("inlay.stderr.columns"),
+        System.getProperty("inlay.program", "bin/optimize"),
+        isSet("INLAY_DEBUG"));
+  }
+
+  private static PrintWriter utf8(FileDescriptor stream) {
+    return new PrintWriter(new FileOutputStream(stream), false, StandardCharsets.UTF_8);
+  }
+
+  private static Screen screen(String property) {
+    int columns = Integer.getInteger(property, 0);
+    return new Screen(columns, columns > 0 && !isSet("NO_COLOR"));
+  }
+
+  private static boolean isSet(String variable) {
+    return !Objects.requireNonNullElse(System.getenv(variable), "").isEmpty();
+  }
+
+  /** Writes to stderr at once. */
+  void say(String text) {
+    err.print(text);
+    err.flush();
+  }
+}

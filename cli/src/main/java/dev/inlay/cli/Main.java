@@ -1,0 +1,100 @@
+package dev.inlay.cli;
+
+import dev.inlay.cli.options.Arguments;
+import dev.inlay.cli.options.Command;
+import dev.inlay.cli.options.Option;
+import dev.inlay.cli.report.Help;
+import dev.inlay.cli.report.Json;
+import dev.inlay.cli.report.Page;
+import dev.inlay.cli.report.Version;
+import dev.inlay.table.InlayException;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Runs a command line: parses it, does the work, and prints the result or the reason why there is
+ * none.
+ */
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] words) {
+    System.exit(runInThisProcess(List.of(words)));
+  }
+
+  /** Takes over the process's standard streams, logging and signals. Returns the exit code. */
+  public static int runInThisProcess(List<String> words) {
+    Console console = Console.ofProcess();
+    configureLibraries(console.debug());
+    return run(words, console, new Stop(stop -> Signals.listen(console, stop)));
+  }
+
+  private static void configureLibraries(boolean debug) {
+    System.getProperties()
+        .putIfAbsent("org.slf4j.simpleLogger.defaultLogLevel", debug ? "info" : "off");
+    // Spares loading java.sql and much of java.time for converters that no option uses.
+    System.setProperty("picocli.converters.excludes", "java\\..*");
+    if (!debug) {
+      // A failure in a library's thread also reaches the thread that waits for it, which reports
+      // it.
+      Thread.setDefaultUncaughtExceptionHandler((thread, thrown) -> {});
+    }
+  }
+
+  /** Returns the exit code. */
+  public static int run(List<String> words, Console console, Stop stop) {
+    // Read from the words, so that a command line that does not parse gets its error as JSON too.
+    boolean json = words.contains(Option.JSON.flag());
+    try {
+      Result result = execute(Arguments.parse(words), console, stop);
+      console.out().println(json ? Json.of(result.report()) : result.text(console));
+      if (console.out().checkError()) {
+        return fail(
+            Failure.of(
+                InlayException.Kind.FAILED,
+                "The command ran, but its result could not be written to standard output."),
+            console);
+      }
+      return result.failure() == null ? 0 : fail(result.failure(), console);
+    } catch (RuntimeException | Error thrown) {
+      if (console.debug()) {
+        thrown.printStackTrace(console.err());
+      }
+      Failure failure = Failure.of(thrown, stop);
+      if (json) {
+        console.out().println(Json.of(failure));
+        console.out().flush();
+      }
+      return fail(failure, console);
+    }
+  }
+
+  private static Result execute(Arguments arguments, Console console, Stop stop) {
+    if (arguments.has(Option.HELP)) {
+      return Result.of(new Help(console.program(), arguments.command()));
+    } else if (arguments.has(Option.VERSION)) {
+      return Result.of(Version.current());
+    }
+    arguments.checkMemory(Runtime.getRuntime().maxMemory());
+    if (arguments.command() != Command.SCAN && !arguments.has(Option.DRY_RUN)) {
+      stop.listen();
+    }
+    Consumer<String> output = arguments.has(Option.QUIET) ? text -> {} : console::say;
+    try (ProgressDisplay progress =
+        new ProgressDisplay(console.errScreen(), output, stop, System::nanoTime)) {
+      return switch (arguments.command()) {
+        case OPTIMIZE -> OptimizeCommand.run(arguments, console.program(), progress);
+        case SCAN -> ScanCommand.run(arguments, progress);
+        case UNDO -> UndoCommand.run(arguments, progress);
+        case DEMO -> DemoCommand.run(arguments, progress);
+      };
+    }
+  }
+
+  private static int fail(Failure failure, Console console) {
+    Page page = new Page(console.errScreen());
+    failure.writeText(page);
+    console.say(page.toString());
+    return failure.exitCode();
+  }
+}

@@ -1,0 +1,96 @@
+package dev.inlay.cli;
+
+import dev.inlay.cli.job.Machine;
+import dev.inlay.cli.job.OptimizeJob;
+import dev.inlay.cli.job.Outcome;
+import dev.inlay.cli.job.Progress;
+import dev.inlay.cli.job.Request;
+import dev.inlay.cli.options.Arguments;
+import dev.inlay.cli.options.Command;
+import dev.inlay.cli.options.Option;
+import dev.inlay.cli.report.Printable;
+import dev.inlay.cli.report.RunReport;
+import dev.inlay.cli.report.TableHeading;
+import dev.inlay.cli.report.Units;
+import dev.inlay.table.InlayException;
+import dev.inlay.table.Table;
+import dev.inlay.table.Tables;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+
+/** The default command: plan, and unless it is a dry run, rewrite and commit. */
+final class OptimizeCommand {
+  private OptimizeCommand() {}
+
+  static Result run(Arguments arguments, String program, Progress progress) {
+    Arguments scan = Arguments.of(Command.SCAN, arguments.table());
+    if (arguments.columns().isEmpty()) {
+      throw InlayException.refused(
+          "Name the columns that queries filter on, with --columns a,b. To see the table's columns and how well each prunes, run: "
+              + Printable.shellCommand(scan.words(program)));
+    }
+    return result(arguments, optimize(arguments, progress));
+  }
+
+  static RunReport optimize(Arguments arguments, Progress progress) {
+    long start = System.nanoTime();
+    Request request =
+        new Request(
+            arguments.columns(),
+            arguments.strategy(),
+            arguments.targetFileBytes(),
+            arguments.has(Option.DRY_RUN),
+            arguments.has(Option.FULL),
+            arguments.has(Option.VERIFY),
+            arguments.output(),
+            arguments.retain());
+    Machine machine = Machine.current(arguments.threads(), arguments.tempDirectory());
+    try (Table table = Tables.open(arguments.table(), machine.threads())) {
+      Outcome outcome = new OptimizeJob(table, request, machine, progress).run();
+      List<String> refusals =
+          request.output() == null
+              ? outcome.before().refusals()
+              : table.outputRefusals(outcome.before());
+      return new RunReport(
+          TableHeading.of(table),
+          table.expiresReplacedFiles(),
+          request,
+          outcome,
+          refusals,
+          Duration.ofNanos(System.nanoTime() - start));
+    }
+  }
+
+  static Result result(Arguments arguments, RunReport report) {
+    int lost = report.outcome().lost().size();
+    Path output = report.request().output();
+    if (lost > 0) {
+      return new Result(
+          report,
+          List.of(new Result.Next("Rewrite the rest:", arguments)),
+          Failure.of(
+              InlayException.Kind.CONFLICT,
+              "Another writer got in the way of "
+                  + Units.count(lost, "group")
+                  + " of files. No row was lost; run the command again."));
+    } else if (!report.hasWork() || !report.refusals().isEmpty()) {
+      return Result.of(report);
+    } else if (report.request().dryRun()) {
+      return Result.of(
+          report, new Result.Next("Carry the plan out:", arguments.without(Option.DRY_RUN)));
+    } else if (output != null) {
+      return Result.of(
+          report,
+          new Result.Next(
+              "Look at the new folder:", Arguments.of(Command.SCAN, output.toString())));
+    } else if (report.expiresReplacedFiles() && report.request().retain().isZero()) {
+      return Result.of(report);
+    }
+    return Result.of(
+        report,
+        new Result.Next(
+            "Run the same command whenever data has arrived. To take this run back:",
+            Arguments.of(Command.UNDO, arguments.table())));
+  }
+}

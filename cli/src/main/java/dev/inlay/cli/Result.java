@@ -1,0 +1,35 @@
+package dev.inlay.cli;
+
+import dev.inlay.cli.options.Arguments;
+import dev.inlay.cli.report.Page;
+import dev.inlay.cli.report.Report;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a command ends with.
+ *
+ * @param next what to type next, which only the text shows
+ * @param failure what kept the command from doing all of its work, or null
+ */
+record Result(Report report, List<Next> next, @Nullable Failure failure) {
+  /** A command to suggest, after the sentence that says what for. */
+  record Next(String purpose, Arguments arguments) {}
+
+  static Result of(Report report, Next... next) {
+    return new Result(report, List.of(next), null);
+  }
+
+  String text(Console console) {
+    Page page = new Page(console.outScreen());
+    report.writeText(page);
+    for (int at = 0; at < next.size(); at++) {
+      if (at == 0) {
+        page.gap();
+      }
+      page.item(at == 0 ? "Next" : "", next.get(at).purpose());
+      page.command(next.get(at).arguments().words(console.program()));
+    }
+    return page.toString().stripTrailing();
+  }
+}

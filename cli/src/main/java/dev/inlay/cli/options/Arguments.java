@@ -1,0 +1,207 @@
+package dev.inlay.cli.options;
+
+import dev.inlay.table.InlayException;
+import dev.inlay.table.Tables;
+import dev.inlay.zorder.Strategy;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A parsed command line. A method throws REFUSED, with the remedy, if the value that it reads is
+ * wrong.
+ */
+public final class Arguments {
+  /** The least that leaves a useful heap beside the JVM and the native codecs. */
+  private static final long LEAST_MEMORY = 320_000_000;
+
+  /** A bare number below this was meant as megabytes, and would cut the table into shreds. */
+  private static final long LEAST_BARE_FILE_SIZE = 1025;
+
+  private static final Duration DEFAULT_RETAIN = Duration.ofDays(3);
+
+  private final Command command;
+  private final Map<Option, List<String>> values;
+  private final List<String> operands;
+
+  Arguments(Command command, Map<Option, List<String>> values, List<String> operands) {
+    this.command = command;
+    this.values = values;
+    this.operands = operands;
+  }
+
+  public static Arguments parse(List<String> words) {
+    return Parser.parse(words);
+  }
+
+  /** A command line to suggest. */
+  public static Arguments of(Command command, String table) {
+    return new Arguments(command, Map.of(), List.of()).with(Option.TABLE, table);
+  }
+
+  public Command command() {
+    return command;
+  }
+
+  public boolean has(Option option) {
+    return values.containsKey(option);
+  }
+
+  public String table() {
+    String table = text(Option.TABLE);
+    if (table == null) {
+      throw InlayException.refused(
+          "Name a Parquet folder or an Iceberg table with --table PATH. See --help.");
+    }
+    return table;
+  }
+
+  /** Empty if there is no --columns. */
+  public List<String> columns() {
+    List<String> lists = values.getOrDefault(Option.COLUMNS, List.of());
+    List<String> names =
+        lists.stream().flatMap(list -> ColumnList.parse(list).stream()).distinct().toList();
+    if (names.isEmpty() && !lists.isEmpty()) {
+      throw Option.COLUMNS.refuse(lists.get(0), "Name at least one column.");
+    }
+    return names;
+  }
+
+  public Strategy strategy() {
+    String text = Objects.requireNonNullElse(text(Option.STRATEGY), "zorder");
+    return switch (text.toLowerCase(Locale.ROOT)) {
+      case "zorder", "z-order" -> Strategy.ZORDER;
+      case "sort" -> Strategy.SORT;
+      default -> throw Option.STRATEGY.refuse(text, "Use zorder or sort.");
+    };
+  }
+
+  /** Null for the table's own setting. */
+  public @Nullable Long targetFileBytes() {
+    String text = text(Option.TARGET_FILE_SIZE);
+    if (text == null) {
+      return null;
+    }
+    long bytes = Quantities.bytes(Option.TARGET_FILE_SIZE, text);
+    if (bytes < LEAST_BARE_FILE_SIZE && text.chars().allMatch(Character::isDigit)) {
+      throw Option.TARGET_FILE_SIZE.refuse(
+          text, "A bare number counts bytes. Did you mean " + text + "MB?");
+    }
+    return bytes;
+  }
+
+  /** Only the launcher can apply --memory, so this makes sure that it did. */
+  public void checkMemory(long heapBytes) {
+    String text = text(Option.MEMORY);
+    if (text != null) {
+      long bytes = Quantities.bytes(Option.MEMORY, text);
+      if (bytes < LEAST_MEMORY) {
+        throw Option.MEMORY.refuse(text, "Inlay needs at least 320MB.");
+      } else if (heapBytes > bytes) {
+        throw InlayException.refused(
+            "Java was started with a larger heap than --memory "
+                + text
+                + " allows. Start Inlay with bin/optimize, and without -Xmx in INLAY_JAVA_OPTS.");
+      }
+    }
+  }
+
+  public int threads() {
+    String text = text(Option.THREADS);
+    if (text == null) {
+      return Runtime.getRuntime().availableProcessors();
+    } else if (!text.matches("0*[1-9][0-9]{0,3}")) {
+      throw Option.THREADS.refuse(text, "Give a whole number from 1 to 9999.");
+    }
+    return Integer.parseInt(text);
+  }
+
+  public Duration retain() {
+    String text = text(Option.RETAIN);
+    return text == null ? DEFAULT_RETAIN : Quantities.duration(Option.RETAIN, text);
+  }
+
+  public @Nullable Path output() {
+    return path(Option.OUTPUT);
+  }
+
+  public Path tempDirectory() {
+    return Objects.requireNonNullElse(
+        path(Option.TEMP_DIR), Path.of(System.getProperty("java.io.tmpdir")));
+  }
+
+  public Path demoFolder() {
+    return Tables.localPath(operands.isEmpty() ? "inlay-demo" : operands.get(0));
+  }
+
+  public Arguments with(Option option, String... value) {
+    Arguments copy = without(option);
+    copy.values.put(option, List.of(value));
+    return copy;
+  }
+
+  public Arguments withColumns(List<String> names) {
+    return with(Option.COLUMNS, ColumnList.format(names));
+  }
+
+  public Arguments without(Option option) {
+    Map<Option, List<String>> rest = new EnumMap<>(Option.class);
+    rest.putAll(values);
+    rest.remove(option);
+    return new Arguments(command, rest, operands);
+  }
+
+  /** The same options, as far as another command takes them. */
+  public Arguments as(Command other) {
+    Map<Option, List<String>> kept = new EnumMap<>(Option.class);
+    kept.putAll(values);
+    kept.keySet().removeIf(option -> !other.takes(option));
+    return new Arguments(other, kept, List.of());
+  }
+
+  /** The program, and then words that {@link #parse} turns back into these arguments. */
+  public List<String> words(String program) {
+    List<String> words = new ArrayList<>(List.of(program));
+    if (command != Command.OPTIMIZE) {
+      words.add(command.word());
+    }
+    words.addAll(operands);
+    values.forEach(
+        (option, given) -> {
+          if (given.isEmpty()) {
+            words.add(option.flag());
+          }
+          given.forEach(value -> words.addAll(List.of(option.flag(), value)));
+        });
+    return words;
+  }
+
+  /**
+   * An empty value is most often a script's unset variable, and as a path would mean the current
+   * folder.
+   */
+  private @Nullable String text(Option option) {
+    List<String> given = values.get(option);
+    if (given != null && given.get(0).isBlank()) {
+      throw InlayException.refused(
+          option.flag()
+              + " is empty. Give it a value: "
+              + option.flag()
+              + " "
+              + option.label()
+              + ".");
+    }
+    return given == null ? null : given.get(0);
+  }
+
+  private @Nullable Path path(Option option) {
+    String text = text(option);
+    return text == null ? null : Tables.localPath(text);
+  }
+}

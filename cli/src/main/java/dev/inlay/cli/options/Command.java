@@ -1,0 +1,45 @@
+package dev.inlay.cli.options;
+
+import java.util.Locale;
+import java.util.Set;
+
+/** The commands, and which options each takes. */
+public enum Command {
+  OPTIMIZE("--table PATH --columns a,b", "Lay a table out by these columns"),
+  SCAN("scan --table PATH", "Show how well each column prunes"),
+  UNDO("undo --table PATH", "Take the last run back"),
+  DEMO("demo [DIR]", "Try it on a sample table");
+
+  /** Reserved, so that they are told apart from typing errors. */
+  static final Set<String> PLANNED = Set.of("explain");
+
+  private final String synopsis;
+  private final String description;
+
+  Command(String synopsis, String description) {
+    this.synopsis = synopsis;
+    this.description = description;
+  }
+
+  /** As it is typed. {@link #OPTIMIZE} is the default and needs no word. */
+  public String word() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  public String synopsis() {
+    return synopsis;
+  }
+
+  public String description() {
+    return description;
+  }
+
+  public boolean takes(Option option) {
+    return switch (option) {
+      case JSON, QUIET, HELP, VERSION, MEMORY, THREADS -> true;
+      case TABLE -> this != DEMO;
+      case COLUMNS, TARGET_FILE_SIZE -> this == OPTIMIZE || this == SCAN;
+      default -> this == OPTIMIZE;
+    };
+  }
+}

@@ -1,0 +1,68 @@
+package dev.inlay.cli.options;
+
+import dev.inlay.table.InlayException;
+import java.util.Locale;
+import java.util.Set;
+
+/** The options of all commands, in the order of the help. */
+public enum Option {
+  TABLE("PATH", "A Parquet folder or an Iceberg table"),
+  COLUMNS("a,b", "The columns that queries filter on; a.b is a struct field"),
+  DRY_RUN("", "Show the plan, its gain and its cost; write nothing"),
+  STRATEGY("zorder|sort", "zorder (default) serves every key, sort mainly the first"),
+  TARGET_FILE_SIZE("SIZE", "Default: the table's own setting, else 128MB"),
+  FULL("", "Rewrite even what is well laid out"),
+  VERIFY("", "Before committing, compare every value, not a sample"),
+  OUTPUT("PATH", "Write a new Parquet folder and leave the table alone"),
+  RETAIN("TIME", "How long a folder's replaced files are kept; default: 3d"),
+  MEMORY("SIZE", "Limit for the whole process; default: a heap of 60% of the machine or container"),
+  THREADS("N", "Default: one for each core"),
+  TEMP_DIR("PATH", "For rows that do not fit in memory; default: $TMPDIR or /tmp"),
+  JSON("", "Print the result, or the error, as one JSON object"),
+  QUIET("", "Show no progress"),
+  HELP("", "Show this help"),
+  VERSION("", "Show the version");
+
+  /** Reserved, so that they are told apart from typing errors. */
+  static final Set<String> PLANNED =
+      Set.of(
+          "--query",
+          "--workload",
+          "--where",
+          "--min-age",
+          "--max-rewrite",
+          "--partition-by",
+          "--output-format",
+          "--catalog",
+          "--conf",
+          "--max-time",
+          "--offline",
+          "--branch",
+          "--report");
+
+  private final String label;
+  private final String description;
+
+  Option(String label, String description) {
+    this.label = label;
+    this.description = description;
+  }
+
+  /** As it is typed, such as {@code --dry-run}. */
+  public String flag() {
+    return "--" + name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  /** What stands for the value in the help; empty if the option takes none. */
+  public String label() {
+    return label;
+  }
+
+  public String description() {
+    return description;
+  }
+
+  InlayException refuse(String value, String remedy) {
+    return InlayException.refused(flag() + " cannot be '" + value + "'. " + remedy);
+  }
+}

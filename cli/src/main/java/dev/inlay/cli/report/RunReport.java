@@ -1,0 +1,201 @@
+package dev.inlay.cli.report;
+
+import dev.inlay.cli.job.Outcome;
+import dev.inlay.cli.job.Request;
+import dev.inlay.planner.Plan;
+import dev.inlay.planner.SkipRatios;
+import dev.inlay.table.Column;
+import dev.inlay.table.Table;
+import dev.inlay.zorder.Strategy;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a run or a dry run found, does, gains and costs.
+ *
+ * @param expiresReplacedFiles as in {@link Table#expiresReplacedFiles}
+ * @param refusals why a dry run's plan could not be carried out
+ */
+public record RunReport(
+    TableHeading table,
+    boolean expiresReplacedFiles,
+    Request request,
+    Outcome outcome,
+    List<String> refusals,
+    Duration elapsed)
+    implements Report {
+  private static final SkipRatios NO_ROWS = new SkipRatios(List.of(), new SkipRatios.Ratio(0, 0));
+  private static final double NOTICEABLE_FACTOR = 1.05;
+
+  /** Whether there was anything to rewrite. */
+  public boolean hasWork() {
+    return whyNothing() == null;
+  }
+
+  private @Nullable String whyNothing() {
+    return outcome.plan() == null ? "The table has no files." : outcome.plan().whyNothing();
+  }
+
+  @Override
+  public void writeText(Page page) {
+    table.writeText(page, outcome.before());
+    writeWork(page);
+    page.gap();
+    Remarks.write(page, Page.Tone.BAD, "Lost", outcome.lost());
+    Remarks.writeRefusals(page, refusals);
+    Remarks.write(page, Page.Tone.HEADING, "Note", outcome.notes());
+  }
+
+  void writeWork(Page page) {
+    Plan plan = outcome.plan();
+    if (plan == null || !hasWork()) {
+      page.item("Result", "Nothing to do. " + whyNothing());
+    } else {
+      writeAction(page, plan);
+      SkipRatios result = request.dryRun() ? plan.expected() : outcome.after();
+      if (result != null && outcome.filesRewritten() > 0) {
+        page.item(Page.Tone.GOOD, "Gain", gain(plan.before().overall(), result.overall()));
+      }
+      if (outcome.filesRewritten() > 0) {
+        page.item("Disk", disk());
+      }
+    }
+    if (plan != null && outcome.before().rows() > 0) {
+      page.gap();
+      skipTable().writeText(page, hasWork());
+    }
+  }
+
+  private void writeAction(Page page, Plan plan) {
+    int newFiles = outcome.filesAfter() - plan.filesBefore() + outcome.filesRewritten();
+    String action =
+        Units.count(outcome.filesRewritten(), "file")
+            + " ("
+            + Units.bytes(outcome.bytesRewritten())
+            + ") into "
+            + Units.count(newFiles, "file")
+            + (request.dryRun()
+                ? " (target size " + Units.bytes(plan.goal().targetFileBytes())
+                : " (" + Units.bytes(outcome.bytesWritten()))
+            + "), "
+            + (request.strategy() == Strategy.SORT ? "sorted" : "Z-ordered")
+            + " by "
+            + String.join(", ", keys());
+    if (request.dryRun()) {
+      page.item("Plan", "Rewrite " + action + ". This is a dry run: nothing was written.");
+    } else if (outcome.status() == Outcome.Status.PARTIAL) {
+      page.item(
+          Page.Tone.WARNING,
+          "Partial",
+          "Of "
+              + Units.count(plan.filesRewritten(), "file")
+              + " planned, rewrote "
+              + (outcome.filesRewritten() == 0 ? "none" : action)
+              + ". The rest stay as they were.");
+    } else {
+      page.item(Page.Tone.GOOD, "Done", "Rewrote " + action + ", in " + Units.time(elapsed) + ".");
+    }
+  }
+
+  /** Speaks of row groups where only they gain, as in a table of one file. */
+  private String gain(SkipRatios.Ratio before, SkipRatios.Ratio after) {
+    boolean byRowGroup =
+        !gains(before.byFile(), after.byFile()) && gains(before.byRowGroup(), after.byRowGroup());
+    double was = byRowGroup ? before.byRowGroup() : before.byFile();
+    double is = byRowGroup ? after.byRowGroup() : after.byFile();
+    return (byRowGroup ? "Skipping row groups, a" : "A")
+        + " narrow filter on "
+        + (keys().size() == 1 ? "the" : "one")
+        + " key "
+        + (request.dryRun() ? "would read " : "reads ")
+        + Units.percent(1 - is)
+        + " of the rows instead of "
+        + Units.percent(1 - was)
+        + (gains(was, is) && is < 1
+            ? ": " + Units.decimal((1 - was) / (1 - is)) + " times fewer."
+            : ".");
+  }
+
+  private static boolean gains(double skippedBefore, double skippedAfter) {
+    return 1 - skippedBefore > NOTICEABLE_FACTOR * (1 - skippedAfter);
+  }
+
+  private String disk() {
+    if (request.output() != null) {
+      return "The new folder "
+          + request.output()
+          + (request.dryRun() ? " would take about " : " takes ")
+          + Units.bytes(extraBytes())
+          + ". The table stays as it is.";
+    }
+    String kept =
+        !expiresReplacedFiles
+            ? "stay for time travel and undo until the table's old snapshots are expired."
+            : request.retain().isZero()
+                ? "are not kept (--retain 0), so there is no undo."
+                : "stay for undo; the first run after "
+                    + Units.time(request.retain())
+                    + " deletes them (--retain).";
+    return (request.dryRun()
+            ? "Needs about " + Units.bytes(extraBytes()) + " more. The replaced files "
+            : "The replaced files (" + Units.bytes(outcome.bytesRewritten()) + ") ")
+        + kept;
+  }
+
+  /** The new files stand beside the old, and are taken to be as large until they are written. */
+  private long extraBytes() {
+    return request.dryRun() ? outcome.bytesRewritten() : outcome.bytesWritten();
+  }
+
+  @Override
+  public void writeJson(Json json) {
+    Plan plan = outcome.plan();
+    json.put("status", outcome.status().name().toLowerCase(Locale.ROOT).replace('_', '-'));
+    table.writeJson(json);
+    json.put("keys", keys())
+        .put("strategy", request.strategy().name().toLowerCase(Locale.ROOT))
+        .put("rows", outcome.before().rows())
+        .put("bytes", outcome.before().bytes())
+        .object(
+            "files",
+            () ->
+                json.put("before", outcome.before().files().size())
+                    .put("after", outcome.filesAfter())
+                    .put("rewritten", outcome.filesRewritten()))
+        .put("bytesRewritten", outcome.bytesRewritten())
+        .put("bytesWritten", outcome.bytesWritten())
+        .put("extraDiskBytes", extraBytes());
+    skipTable().writeJson(json);
+    if (plan != null) {
+      json.put("targetFileBytes", plan.goal().targetFileBytes());
+    }
+    if (request.output() != null) {
+      json.put("output", request.output().toAbsolutePath().toString());
+    } else if (expiresReplacedFiles) {
+      json.put("retainSeconds", request.retain().toSeconds());
+    }
+    String whyNothing = whyNothing();
+    if (whyNothing != null) {
+      json.put("whyNothing", whyNothing);
+    }
+    json.put("lost", outcome.lost())
+        .put("refusals", refusals)
+        .put("notes", outcome.notes())
+        .put("seconds", elapsed.toMillis() / 1000.0);
+  }
+
+  private SkipTable skipTable() {
+    Plan plan = outcome.plan();
+    return plan == null
+        ? new SkipTable(keys(), NO_ROWS, NO_ROWS, request.dryRun() ? null : NO_ROWS)
+        : new SkipTable(keys(), plan.before(), plan.expected(), outcome.after());
+  }
+
+  private List<String> keys() {
+    return outcome.plan() == null
+        ? List.of()
+        : outcome.plan().goal().keys().stream().map(Column::name).toList();
+  }
+}
