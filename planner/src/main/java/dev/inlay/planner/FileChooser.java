@@ -36,10 +36,13 @@ final class FileChooser {
   private static final double LOOSE = 1.25;
 
   /** Rewriting the loose files suffices if it comes this close to rewriting all. */
-  private static final double CLOSE_ENOUGH = 1.15;
+  private static final double CLOSE_ENOUGH = 1.25;
 
   /** Files that this layout wrote are rewritten only once they are this far from it. */
-  private static final double DRIFTED = 1.3;
+  private static final double DRIFTED = 1.35;
+
+ /** Several groups cannot reach the best layout in one pass, so smaller gains are taken. */
+ private static final double WORTH_A_PASS = 1.05;
 
   /** Groups to rewrite, and the statistics of the whole family afterwards. */
   record Choice(List<Group> groups, Boxes boxes) {}
@@ -85,10 +88,8 @@ final class FileChooser {
         return then > CLOSE_ENOUGH * best ? all : some;
       }
     }
-    // Several groups cannot reach the best layout in one pass, so each pass that gains is taken.
-    boolean maintained =
-        all.groups.size() == 1 && family.stream().anyMatch(file -> !isForeign(file));
-    return now > (maintained ? DRIFTED : 1 / (1 - LEAST_GAIN)) * best ? all : nothing;
+    double margin = all.groups.size() > 1 ? WORTH_A_PASS : family.stream().allMatch(this::isForeign) ? 1 / (1 - LEAST_GAIN) : DRIFTED;
+    return now > margin * best ? all : nothing;
   }
 
   private boolean wasCutTogether() {

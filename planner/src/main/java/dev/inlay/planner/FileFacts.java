@@ -1,4 +1,8 @@
 package dev.inlay.planner;
+import dev.inlay.table.Bounds;
+import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.Type;
+import org.apache.parquet.format.Statistics;
 
 import dev.inlay.table.Column;
 import dev.inlay.table.DataFile;
@@ -16,7 +20,7 @@ import org.apache.parquet.format.RowGroup;
  *
  * @param box by the table's own statistics
  * @param signature equal for files that merge exactly
- * @param dataBytes its size without the footer and indexes, which is what a rewrite carries over
+ * @param dataBytes what its rows are expected to take once rewritten: no footer or indexes, and better encodings
  * @param weight what its rows take in memory while they are encoded
  */
 record FileFacts(
@@ -28,7 +32,10 @@ record FileFacts(
     List<RowGroupFacts> rowGroups) {
   private static final int WEIGHT_PER_ENTRY = 32;
 
-  /** The least that must be read of a chunk, since codecs work in blocks. */
+  /** What plain texts typically shrink to once their lengths are packed apart or a dictionary holds them. */
+ private static final double TEXT_WITHOUT_LENGTHS = 0.85;
+
+ /** The least that must be read of a chunk, since codecs work in blocks. */
   private static final int BLOCK_BYTES = 1 << 16;
 
   /**
@@ -41,7 +48,7 @@ record FileFacts(
     }
   }
 
-  static FileFacts of(DataFile file, ParquetFooter footer, Snapshot snapshot, List<Column> keys) {
+  static FileFacts of(DataFile file, ParquetFooter footer, Snapshot snapshot, List<Column> keys, boolean deltaEncodings) {
     long dataBytes = 0;
     long weight = WEIGHT_PER_ENTRY * file.rows();
     List<RowGroupFacts> rowGroups = new ArrayList<>();
@@ -49,7 +56,7 @@ record FileFacts(
       RowGroup group = footer.rowGroups().get(index);
       for (ParquetSchema.Leaf leaf : footer.schema().leaves()) {
         ColumnMetaData chunk = group.getColumns().get(leaf.index()).getMeta_data();
-        dataBytes += chunk.getTotal_compressed_size() + chunk.getBloom_filter_length();
+        dataBytes += (deltaEncodings ? bytesWithDeltas(chunk, leaf) : chunk.getTotal_compressed_size()) + chunk.getBloom_filter_length();
         weight +=
             chunk.getTotal_uncompressed_size()
                 + (leaf.maxRepetition() > 0 ? WEIGHT_PER_ENTRY * chunk.getNum_values() : 0);
@@ -77,6 +84,21 @@ record FileFacts(
         Math.max(1, Math.min(dataBytes, file.bytes())),
         weight,
         rowGroups);
+  }
+
+  private static long bytesWithDeltas(ColumnMetaData chunk, ParquetSchema.Leaf leaf) {
+    long stored = chunk.getTotal_compressed_size();
+    Statistics statistics = chunk.getStatistics();
+    if (chunk.getType() == Type.BYTE_ARRAY) {
+      boolean plain = chunk.getDictionary_page_offset() <= 0 && chunk.getEncodings().contains(Encoding.PLAIN);
+      return plain ? (long) (stored * TEXT_WITHOUT_LENGTHS) : stored;
+    } else if ((chunk.getType() == Type.INT32 || chunk.getType() == Type.INT64) && statistics != null && statistics.isSetMin_value() && statistics.isSetMax_value()
+        && Bounds.of(leaf.type().order().value(statistics.getMin_value()), leaf.type().order().value(statistics.getMax_value())) instanceof Bounds.Range range) {
+      // A difference takes one bit more than the range does, and a null about one bit.
+      int bits = Long.SIZE + 1 - Long.numberOfLeadingZeros(range.max().number() - range.min().number());
+      return Math.min(stored, (chunk.getNum_values() * bits - statistics.getNull_count() * (bits - 1)) / Byte.SIZE);
+    }
+    return stored;
   }
 
   private static RowGroupFacts rowGroup(

@@ -82,9 +82,9 @@ public final class Planner {
   }
 
   private List<FileFacts> facts(Table source, Snapshot snapshot, List<Column> keys) {
-    return Parallel.map(
-        snapshot.files(),
+    boolean deltaEncodings = table.writeSettings().deltaEncodings();
+ return Parallel.map(snapshot.files(),
         limits.threads(),
-        file -> FileFacts.of(file, source.footer(file), snapshot, keys));
+        file -> FileFacts.of(file, source.footer(file), snapshot, keys, deltaEncodings));
   }
 }
