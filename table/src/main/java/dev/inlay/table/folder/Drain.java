@@ -78,6 +78,12 @@ final class Drain {
         Disk.deleteIfEmpty(live.resolve(name));
       }
     }
+    // In a back-out a name can stand for two versions, and deleting the visible one meant both.
+    for (String name : journal.outgoing().keySet()) {
+      if (!old.containsKey(name)) {
+        withdraw(name);
+      }
+    }
   }
 
   /** A kept file may have grown, but then only a link in the slot rules out a reused inode. */
@@ -107,7 +113,9 @@ final class Drain {
     Path to = live.resolve(name);
     Entry present = Entry.of(to);
     try {
-      if (present == null) {
+      if (present == null && !entry.directory() && wasInTable(name)) {
+        return false; // The version that it replaced was deleted afterwards.
+      } else if (present == null) {
         createParents(slot, live, name);
       } else if (entry.directory()) {
         return false;
@@ -125,6 +133,11 @@ final class Drain {
     } catch (FileAlreadyExistsException | NoSuchFileException e) {
       return false;
     }
+  }
+
+  private boolean wasInTable(String name) {
+    return journal.kept().containsKey(name)
+        || (journal.incoming().containsKey(name) && journal.outgoing().containsKey(name));
   }
 
   /** Only below {@code target}: if a writer has removed that, it stays removed. */
@@ -178,6 +191,8 @@ final class Drain {
       Entry entry = requireNonNull(old.get(name));
       if (entry.sameFile(kept.get(name)) && !entry.sameFile(current.get(name))) {
         Disk.deleteIfEmpty(slot.resolve(name));
+      } else if (!entry.directory() && kept.containsKey(name) && !current.containsKey(name)) {
+        setAside(slot.resolve(name), name);
       }
     }
     for (Map.Entry<String, Entry> entry : current.entrySet()) {
@@ -212,11 +227,15 @@ final class Drain {
 
   /** Takes what the exchange brought in out of the table again. */
   void withdrawIncoming() throws IOException {
-    for (Map.Entry<String, Entry> file : journal.incoming().entrySet()) {
-      Path path = live.resolve(file.getKey());
-      if (!file.getValue().directory() && file.getValue().equals(Entry.of(path))) {
-        setAside(path, file.getKey());
-      }
+    for (String name : journal.incoming().keySet()) {
+      withdraw(name);
+    }
+  }
+
+  private void withdraw(String name) throws IOException {
+    Entry entry = journal.incoming().get(name);
+    if (entry != null && !entry.directory() && entry.equals(Entry.of(live.resolve(name)))) {
+      setAside(live.resolve(name), name);
     }
   }
 

@@ -188,11 +188,12 @@ final class Settlement {
       throw tangled();
     }
     Drain drain = drain(reversal);
+    drain.merge(Entry.below(work.slot()), !drain.isOverwritten());
     if (outputs == Survivors.NONE) {
       // It was overwritten in that moment, which would have removed all that has just come back.
       drain.withdrawIncoming();
     }
-    drain.merge(Entry.below(work.slot()), outputs == Survivors.NONE || !drain.isOverwritten());
+
     pace.reached(Step.CARRIED);
     sync();
     finish(drain);
