@@ -82,9 +82,9 @@ final class DuckTable implements AutoCloseable {
     double sum = 0;
     for (String key : keys.split(",")) {
       sum += Double.parseDouble(query("""
-          with v as (select list(KEY order by KEY) v, count(*) n from TABLE where KEY is not null),
-               marks as (select x, k from (select unnest(v) k, unnest(range(n)) p, n from v)
-                 join range(1001) r(x) on p = floor((x + .5) / 1001 * (select n from v))::bigint),
+          with ranked as (select KEY k, (row_number() over (order by KEY) - .5) * 1001 / count(*) over () p
+                          from TABLE where KEY is not null),
+               marks as (select floor(p) x, min(k) k from ranked where p % 1 >= .5 group by x),
                q as (select a.k low, b.k high from marks a join marks b on b.x = a.x + 1),
                f as (select count(*) n, min(KEY) least, max(KEY) most from TABLE group by filename)
           select sum(n) / 1000 / (select sum(n) from f) from q, f where least <= high and low <= most
