@@ -41,8 +41,8 @@ final class FileChooser {
   /** Files that this layout wrote are rewritten only once they are this far from it. */
   private static final double DRIFTED = 1.35;
 
- /** Several groups cannot reach the best layout in one pass, so smaller gains are taken. */
- private static final double WORTH_A_PASS = 1.05;
+  /** Several groups cannot reach the best layout in one pass, so smaller gains are taken. */
+  private static final double WORTH_A_PASS = 1.05;
 
   /** Groups to rewrite, and the statistics of the whole family afterwards. */
   record Choice(List<Group> groups, Boxes boxes) {}
@@ -88,7 +88,10 @@ final class FileChooser {
         return then > CLOSE_ENOUGH * best ? all : some;
       }
     }
-    double margin = all.groups.size() > 1 ? WORTH_A_PASS : family.stream().allMatch(this::isForeign) ? 1 / (1 - LEAST_GAIN) : DRIFTED;
+    double margin =
+        all.groups.size() > 1
+            ? WORTH_A_PASS
+            : family.stream().allMatch(this::isForeign) ? 1 / (1 - LEAST_GAIN) : DRIFTED;
     return now > margin * best ? all : nothing;
   }
 

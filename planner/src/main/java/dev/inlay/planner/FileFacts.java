@@ -1,9 +1,6 @@
 package dev.inlay.planner;
-import dev.inlay.table.Bounds;
-import org.apache.parquet.format.Encoding;
-import org.apache.parquet.format.Type;
-import org.apache.parquet.format.Statistics;
 
+import dev.inlay.table.Bounds;
 import dev.inlay.table.Column;
 import dev.inlay.table.DataFile;
 import dev.inlay.table.FooterKeys;
@@ -13,14 +10,18 @@ import dev.inlay.table.Snapshot;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.Statistics;
+import org.apache.parquet.format.Type;
 
 /**
  * What planning needs of one file, so that its footer need not be kept.
  *
  * @param box by the table's own statistics
  * @param signature equal for files that merge exactly
- * @param dataBytes what its rows are expected to take once rewritten: no footer or indexes, and better encodings
+ * @param dataBytes what its rows are expected to take once rewritten: no footer or indexes, and
+ *     better encodings
  * @param weight what its rows take in memory while they are encoded
  */
 record FileFacts(
@@ -32,10 +33,13 @@ record FileFacts(
     List<RowGroupFacts> rowGroups) {
   private static final int WEIGHT_PER_ENTRY = 32;
 
-  /** What plain texts typically shrink to once their lengths are packed apart or a dictionary holds them. */
- private static final double TEXT_WITHOUT_LENGTHS = 0.85;
+  /**
+   * What plain texts typically shrink to once their lengths are packed apart or a dictionary holds
+   * them.
+   */
+  private static final double TEXT_WITHOUT_LENGTHS = 0.85;
 
- /** The least that must be read of a chunk, since codecs work in blocks. */
+  /** The least that must be read of a chunk, since codecs work in blocks. */
   private static final int BLOCK_BYTES = 1 << 16;
 
   /**
@@ -48,7 +52,12 @@ record FileFacts(
     }
   }
 
-  static FileFacts of(DataFile file, ParquetFooter footer, Snapshot snapshot, List<Column> keys, boolean deltaEncodings) {
+  static FileFacts of(
+      DataFile file,
+      ParquetFooter footer,
+      Snapshot snapshot,
+      List<Column> keys,
+      boolean deltaEncodings) {
     long dataBytes = 0;
     long weight = WEIGHT_PER_ENTRY * file.rows();
     List<RowGroupFacts> rowGroups = new ArrayList<>();
@@ -56,7 +65,9 @@ record FileFacts(
       RowGroup group = footer.rowGroups().get(index);
       for (ParquetSchema.Leaf leaf : footer.schema().leaves()) {
         ColumnMetaData chunk = group.getColumns().get(leaf.index()).getMeta_data();
-        dataBytes += (deltaEncodings ? bytesWithDeltas(chunk, leaf) : chunk.getTotal_compressed_size()) + chunk.getBloom_filter_length();
+        dataBytes +=
+            (deltaEncodings ? bytesWithDeltas(chunk, leaf) : chunk.getTotal_compressed_size())
+                + chunk.getBloom_filter_length();
         weight +=
             chunk.getTotal_uncompressed_size()
                 + (leaf.maxRepetition() > 0 ? WEIGHT_PER_ENTRY * chunk.getNum_values() : 0);
@@ -90,13 +101,23 @@ record FileFacts(
     long stored = chunk.getTotal_compressed_size();
     Statistics statistics = chunk.getStatistics();
     if (chunk.getType() == Type.BYTE_ARRAY) {
-      boolean plain = chunk.getDictionary_page_offset() <= 0 && chunk.getEncodings().contains(Encoding.PLAIN);
+      boolean plain =
+          chunk.getDictionary_page_offset() <= 0 && chunk.getEncodings().contains(Encoding.PLAIN);
       return plain ? (long) (stored * TEXT_WITHOUT_LENGTHS) : stored;
-    } else if ((chunk.getType() == Type.INT32 || chunk.getType() == Type.INT64) && statistics != null && statistics.isSetMin_value() && statistics.isSetMax_value()
-        && Bounds.of(leaf.type().order().value(statistics.getMin_value()), leaf.type().order().value(statistics.getMax_value())) instanceof Bounds.Range range) {
+    } else if ((chunk.getType() == Type.INT32 || chunk.getType() == Type.INT64)
+        && statistics != null
+        && statistics.isSetMin_value()
+        && statistics.isSetMax_value()
+        && Bounds.of(
+                leaf.type().order().value(statistics.getMin_value()),
+                leaf.type().order().value(statistics.getMax_value()))
+            instanceof Bounds.Range range) {
       // A difference takes one bit more than the range does, and a null about one bit.
-      int bits = Long.SIZE + 1 - Long.numberOfLeadingZeros(range.max().number() - range.min().number());
-      return Math.min(stored, (chunk.getNum_values() * bits - statistics.getNull_count() * (bits - 1)) / Byte.SIZE);
+      int bits =
+          Long.SIZE + 1 - Long.numberOfLeadingZeros(range.max().number() - range.min().number());
+      return Math.min(
+          stored,
+          (chunk.getNum_values() * bits - statistics.getNull_count() * (bits - 1)) / Byte.SIZE);
     }
     return stored;
   }

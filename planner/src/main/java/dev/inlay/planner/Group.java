@@ -36,6 +36,11 @@ public final class Group {
     return inputs.stream().mapToLong(input -> input.file().bytes()).sum();
   }
 
+  /** What its new files are expected to take. */
+  public long expectedBytes() {
+    return FileFacts.dataBytes(inputs);
+  }
+
   public long rows() {
     return FileFacts.rows(inputs);
   }

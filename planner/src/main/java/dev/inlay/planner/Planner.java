@@ -83,7 +83,8 @@ public final class Planner {
 
   private List<FileFacts> facts(Table source, Snapshot snapshot, List<Column> keys) {
     boolean deltaEncodings = table.writeSettings().deltaEncodings();
- return Parallel.map(snapshot.files(),
+    return Parallel.map(
+        snapshot.files(),
         limits.threads(),
         file -> FileFacts.of(file, source.footer(file), snapshot, keys, deltaEncodings));
   }

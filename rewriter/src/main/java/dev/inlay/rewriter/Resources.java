@@ -16,12 +16,38 @@ public record Resources(int threads, long memoryBytes, TempSpace temp) {
   /** Keeps a row group's bytes well within one array. */
   private static final long MAX_ROW_GROUP_WEIGHT = 1 << 30;
 
+  /** Spilled rows take about this much more than they do in Parquet. */
+  private static final double SPILL_GROWTH = 1.2;
+
+  /**
+   * The temporary disk that a group of this size fills in one wave, if it does not fit in memory.
+   */
+  public static long spillBytes(long inputBytes) {
+    return (long) (inputBytes * SPILL_GROWTH);
+  }
+
+  /**
+   * How often a group of this size is first expected to be read, so that what is kept of each
+   * reading fits.
+   */
+  public int waves(long inputBytes) {
+    return (int)
+        Math.min(
+            Integer.MAX_VALUE,
+            1 + spillBytes(inputBytes) / Math.max(temp.limitBytes(), unspilledBytes()));
+  }
+
   long spoolBytes() {
     return (long) (threadBytes() * SPOOL_SHARE);
   }
 
   long sharedTextBytes() {
     return (long) (threadBytes() * SHARED_TEXT_SHARE);
+  }
+
+  /** Several pages are open at once: one for each key, or in a huge row group, for each column. */
+  long wholePageBytes() {
+    return threadBytes() / 128;
   }
 
   /** For one column of one batch, of which several copies exist at once. */

@@ -32,9 +32,6 @@ import java.util.stream.Stream;
  * several waves, each for some of the output files.
  */
 public final class Rewriter implements AutoCloseable {
-  /** Spilled rows take about this much more than they do in Parquet. */
-  private static final double SPILL_GROWTH = 1.2;
-
   private final Table table;
   private final Resources resources;
   private final List<Worker> workers;
@@ -68,14 +65,6 @@ public final class Rewriter implements AutoCloseable {
 
   public int threads() {
     return workers.size();
-  }
-
-  /**
-   * The temporary disk that rewriting so many bytes in one wave takes, if they do not fit in
-   * memory.
-   */
-  public static long spillBytes(long inputBytes) {
-    return (long) (inputBytes * SPILL_GROWTH);
   }
 
   /** Reads the keys of each window. Ordinals count from the start of its row group. */
@@ -126,16 +115,8 @@ public final class Rewriter implements AutoCloseable {
       List<Split> splits,
       AtomicIntegerArray rowsWrittenByBatch) {
     int files = task.layout().shape().files();
-    long spill = spillBytes(task.inputs().stream().mapToLong(DataFile::bytes).sum());
     int waves =
-        (int)
-            Math.min(
-                files,
-                1
-                    + spill
-                        / Math.max(
-                            resources.temp().limitBytes(),
-                            resources.spoolBytes() * workers.size()));
+        Math.min(files, resources.waves(task.inputs().stream().mapToLong(DataFile::bytes).sum()));
     int filesPerWave = (files + waves - 1) / waves;
     Map<Integer, WrittenFile> outputs = new TreeMap<>();
     for (int from = 0; from < files; ) {

@@ -28,6 +28,7 @@ final class Worker implements Closeable {
   final ChunkValues values = new ChunkValues();
   final Buffer rowGroupBytes = new Buffer();
 
+  private final long wholePageBytes;
   private final Buffer compressed = new Buffer();
   private final Deque<ColumnReader> idleReaders = new ArrayDeque<>();
   private final List<Batch> batches = new ArrayList<>();
@@ -35,16 +36,17 @@ final class Worker implements Closeable {
 
   Worker(Resources resources, Codecs codecs) {
     this.codecs = codecs;
+    wholePageBytes = resources.wholePageBytes();
     spool = new Spool(resources.spoolBytes(), resources.temp(), codecs);
     encoder = new ChunkEncoder(codecs);
   }
 
-  ColumnReader borrowReader(Physical column, List<OpenRowGroup> sources, boolean lazy) {
+  ColumnReader borrowReader(Physical column, List<OpenRowGroup> sources, boolean firstRowsOnly) {
     ColumnReader reader =
         idleReaders.isEmpty()
-            ? new ColumnReader(codecs, compressed, sharedTexts)
+            ? new ColumnReader(codecs, compressed, sharedTexts, wholePageBytes)
             : idleReaders.pop();
-    reader.open(column, sources, lazy);
+    reader.open(column, sources, firstRowsOnly);
     return reader;
   }
 

@@ -39,6 +39,23 @@ public record Machine(
     }
   }
 
+  /** The JVM's temporary directory, unless that is itself memory and would defeat spilling. */
+  public static Path defaultTempDirectory() {
+    Path usual = Path.of(System.getProperty("java.io.tmpdir"));
+    Path onDisk = Path.of("/var/tmp");
+    try {
+      return Files.getFileStore(usual).type().equals("tmpfs") && Files.isWritable(onDisk)
+          ? onDisk
+          : usual;
+    } catch (IOException e) {
+      return usual;
+    }
+  }
+
+  Machine withTempBytes(long bytes) {
+    return new Machine(threads, heapBytes, tempDirectory, bytes, groupBytes);
+  }
+
   Resources resources() {
     return new Resources(
         threads, (long) (heapBytes * REWRITE_SHARE), new TempSpace(tempDirectory, tempBytes));

@@ -5,6 +5,7 @@ import dev.inlay.planner.Keys;
 import dev.inlay.planner.Plan;
 import dev.inlay.planner.Planner;
 import dev.inlay.planner.SkipRatios;
+import dev.inlay.rewriter.Resources;
 import dev.inlay.rewriter.Rewriter;
 import dev.inlay.table.Column;
 import dev.inlay.table.InlayException;
@@ -66,7 +67,8 @@ public final class OptimizeJob {
           0,
           null,
           List.of(),
-          snapshot.notes());
+          snapshot.notes(),
+          Needs.of(List.of(), machine));
     }
     Keys keys = Keys.resolve(request.columns(), snapshot);
     long targetBytes =
@@ -78,14 +80,18 @@ public final class OptimizeJob {
             request.strategy(),
             targetBytes,
             request.full() || request.output() != null);
-    try (Rewriter rewriter = new Rewriter(table, machine.resources())) {
+    Resources resources = machine.resources();
+    try (Rewriter rewriter = new Rewriter(table, resources)) {
       progress.start("Planning", 0);
       Planner planner =
           new Planner(
               table, snapshot, goal, machine.limits(table.writeSettings()), rewriter::sample);
       Plan plan = planner.plan();
+      Room room = Room.forPlan(plan, table, request, machine);
       List<String> notes =
-          Stream.of(keys.notes(), plan.notes(), snapshot.notes()).flatMap(List::stream).toList();
+          Stream.of(keys.notes(), plan.notes(), snapshot.notes(), room.shortage().stream().toList())
+              .flatMap(List::stream)
+              .toList();
       if (transaction == null || plan.groups().isEmpty()) {
         return new Outcome(
             transaction == null ? Outcome.Status.DRY_RUN : Outcome.Status.NOTHING_TO_DO,
@@ -97,8 +103,10 @@ public final class OptimizeJob {
             0,
             transaction == null ? null : plan.before(),
             List.of(),
-            notes);
+            notes,
+            room.needs());
       }
+      room.claim(resources);
       GroupRunner.Done done =
           new GroupRunner(transaction, rewriter, machine, goal, request.verify(), progress)
               .run(plan.groups());
@@ -114,7 +122,8 @@ public final class OptimizeJob {
           done.outputBytes(),
           measure(planner, goal),
           done.lost(),
-          Stream.concat(notes.stream(), done.notes().stream()).toList());
+          Stream.concat(notes.stream(), done.notes().stream()).toList(),
+          room.needs());
     }
   }
 

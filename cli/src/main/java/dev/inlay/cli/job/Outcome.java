@@ -28,7 +28,8 @@ public record Outcome(
     long bytesWritten,
     @Nullable SkipRatios after,
     List<String> lost,
-    List<String> notes) {
+    List<String> notes,
+    Needs needs) {
   /** How a run ended. {@code PARTIAL} means that some groups were not committed. */
   public enum Status {
     OPTIMIZED,

@@ -1,5 +1,6 @@
 package dev.inlay.cli.options;
 
+import dev.inlay.cli.job.Machine;
 import dev.inlay.table.InlayException;
 import dev.inlay.table.Tables;
 import dev.inlay.zorder.Strategy;
@@ -132,8 +133,7 @@ public final class Arguments {
   }
 
   public Path tempDirectory() {
-    return Objects.requireNonNullElse(
-        path(Option.TEMP_DIR), Path.of(System.getProperty("java.io.tmpdir")));
+    return Objects.requireNonNullElseGet(path(Option.TEMP_DIR), Machine::defaultTempDirectory);
   }
 
   public Path demoFolder() {

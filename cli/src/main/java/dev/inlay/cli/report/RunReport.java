@@ -1,5 +1,6 @@
 package dev.inlay.cli.report;
 
+import dev.inlay.cli.job.Needs;
 import dev.inlay.cli.job.Outcome;
 import dev.inlay.cli.job.Request;
 import dev.inlay.planner.Plan;
@@ -60,6 +61,9 @@ public record RunReport(
       }
       if (outcome.filesRewritten() > 0) {
         page.item("Disk", disk());
+      }
+      if (request.dryRun()) {
+        page.item("Memory", memory());
       }
     }
     if (plan != null && outcome.before().rows() > 0) {
@@ -149,6 +153,23 @@ public record RunReport(
     return request.dryRun() ? outcome.bytesRewritten() : outcome.bytesWritten();
   }
 
+  private String memory() {
+    Needs needs = outcome.needs();
+    return "Needs up to "
+        + Units.bytes(needs.memoryBytes())
+        + " (--memory), and "
+        + (needs.tempBytes() == 0
+            ? "no temporary disk."
+            : "about "
+                + Units.bytes(needs.tempBytes())
+                + " of temporary disk in "
+                + needs.tempDirectory()
+                + ".")
+        + (needs.waves() > 1
+            ? " For lack of more, the table is read " + needs.waves() + " times (--temp-dir)."
+            : "");
+  }
+
   @Override
   public void writeJson(Json json) {
     Plan plan = outcome.plan();
@@ -166,7 +187,9 @@ public record RunReport(
                     .put("rewritten", outcome.filesRewritten()))
         .put("bytesRewritten", outcome.bytesRewritten())
         .put("bytesWritten", outcome.bytesWritten())
-        .put("extraDiskBytes", extraBytes());
+        .put("extraDiskBytes", extraBytes())
+        .put("memoryBytes", outcome.needs().memoryBytes())
+        .put("tempDiskBytes", outcome.needs().tempBytes());
     skipTable().writeJson(json);
     if (plan != null) {
       json.put("targetFileBytes", plan.goal().targetFileBytes());

@@ -1,6 +1,7 @@
 package dev.inlay.cli.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.inlay.planner.Limits;
 import dev.inlay.table.Table;
 import dev.inlay.table.Tables;
@@ -8,25 +9,25 @@ import dev.inlay.zorder.Strategy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.List;
-import java.util.stream.Stream;
-
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** A folder that DuckDB writes and judges, and that the job optimizes. */
 final class DuckTable implements AutoCloseable {
-  static final Progress SILENT = new Progress() {
-    @Override
-    public void start(String step, long totalWork) {}
+  static final Progress SILENT =
+      new Progress() {
+        @Override
+        public void start(String step, long totalWork) {}
 
-    @Override
-    public void advance(long work) {}
-  };
+        @Override
+        public void advance(long work) {}
+      };
 
   final Path root;
   private final Connection db;
@@ -39,24 +40,44 @@ final class DuckTable implements AutoCloseable {
     machine = new Machine(2, 1 << 30, directory, Long.MAX_VALUE, Limits.GROUP_BYTES);
     all = "read_parquet('" + root + "/**/*.parquet', filename = true, union_by_name = true)";
     db = DriverManager.getConnection("jdbc:duckdb:");
-    execute("set autoinstall_known_extensions = false; create macro u(i, k) as (hash(hash(i * 64 + k)) >> 11) / 9007199254740992");
+    execute(
+        "set autoinstall_known_extensions = false; create macro u(i, k) as (hash(hash(i * 64 + k)) >> 11) / 9007199254740992");
   }
 
   void limit(long heapBytes, long tempBytes, long groupBytes) {
     machine = new Machine(2, heapBytes, machine.tempDirectory(), tempBytes, groupBytes);
   }
 
-  /** Adds files to a directory of the table. The columns are expressions in the row number i; u(i, k) is its k-th random number. */
-  void append(String directory, int files, int rowsPerFile, String columns) throws IOException, SQLException {
+  /**
+   * Adds files to a directory of the table. The columns are expressions in the row number i; u(i,
+   * k) is its k-th random number.
+   */
+  void append(String directory, int files, int rowsPerFile, String columns)
+      throws IOException, SQLException {
     Path target = Files.createDirectories(root.resolve(directory));
     for (int file = 0; file < files; file++, rows += rowsPerFile) {
-      execute("copy (select %s from range(%d, %d) t(i)) to '%s/part-%09d.parquet' (compression zstd)".formatted(columns, rows, rows + rowsPerFile, target, rows));
+      execute(
+          "copy (select %s from range(%d, %d) t(i)) to '%s/part-%09d.parquet' (compression zstd)"
+              .formatted(columns, rows, rows + rowsPerFile, target, rows));
     }
   }
 
   Outcome run(String keys, long targetBytes, Strategy strategy, boolean dryRun) {
     try (Table table = Tables.open(root.toString(), 2)) {
-      return new OptimizeJob(table, new Request(List.of(keys.split(",")), strategy, targetBytes, dryRun, false, false, null, Duration.ZERO), machine, SILENT).run();
+      return new OptimizeJob(
+              table,
+              new Request(
+                  List.of(keys.split(",")),
+                  strategy,
+                  targetBytes,
+                  dryRun,
+                  false,
+                  false,
+                  null,
+                  Duration.ZERO),
+              machine,
+              SILENT)
+          .run();
     }
   }
 
@@ -77,28 +98,40 @@ final class DuckTable implements AutoCloseable {
     return fileSizes().stream().mapToLong(size -> size).sum();
   }
 
-  /** The share of rows in files whose true range meets a range of 0.1% of a key's values, over all such ranges and keys. */
+  /**
+   * The share of rows in files whose true range meets a range of 0.1% of a key's values, over all
+   * such ranges and keys.
+   */
   double shareRead(String keys) throws SQLException {
     double sum = 0;
     for (String key : keys.split(",")) {
-      sum += Double.parseDouble(query("""
+      sum +=
+          Double.parseDouble(
+              query(
+                  """
           with ranked as (select KEY k, (row_number() over (order by KEY) - .5) * 1001 / count(*) over () p
                           from TABLE where KEY is not null),
                marks as (select floor(p) x, min(k) k from ranked where p % 1 >= .5 group by x),
                q as (select a.k low, b.k high from marks a join marks b on b.x = a.x + 1),
                f as (select count(*) n, min(KEY) least, max(KEY) most from TABLE group by filename)
           select sum(n) / 1000 / (select sum(n) from f) from q, f where least <= high and low <= most
-          """.replace("KEY", key).replace("TABLE", all)));
+          """
+                      .replace("KEY", key)
+                      .replace("TABLE", all)));
     }
     return sum / keys.split(",").length;
   }
 
   String fingerprint() throws SQLException {
-    return query("select count(*) || ' ' || sum(hash(t)) from (select * exclude (filename) from " + all + ") t");
+    return query(
+        "select count(*) || ' ' || sum(hash(t)) from (select * exclude (filename) from "
+            + all
+            + ") t");
   }
 
   String query(String sql) throws SQLException {
-    try (Statement statement = db.createStatement(); ResultSet result = statement.executeQuery(sql)) {
+    try (Statement statement = db.createStatement();
+        ResultSet result = statement.executeQuery(sql)) {
       result.next();
       return result.getString(1);
     }

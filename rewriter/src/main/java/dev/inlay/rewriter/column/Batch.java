@@ -20,6 +20,21 @@ public final class Batch {
   private int present;
   private int rows;
 
+  /** The least and the greatest of the first values, as signed numbers; zeros if there are none. */
+  public static long[] range(long[] values, int count) {
+    long min = count == 0 ? 0 : values[0];
+    long max = min;
+    for (int at = 1; at < count; at++) {
+      // Branches, which are nearly never taken, beat conditional moves that each wait for the last.
+      if (values[at] < min) {
+        min = values[at];
+      } else if (values[at] > max) {
+        max = values[at];
+      }
+    }
+    return new long[] {min, max};
+  }
+
   /** Empties the batch for a column with the given greatest levels. */
   public void reset(int newMaxRepetition, int newMaxDefinition) {
     maxRepetition = newMaxRepetition;

@@ -13,7 +13,7 @@ final class ChunkInput extends InputStream {
   private static final int WINDOW_BYTES = 1024;
 
   /** Keeps a streaming decompressor from fetching much more than it uses. */
-  private static final int MAX_STREAMED_READ = 1 << 14;
+  private static final int MAX_STREAMED_READ = 1 << 15;
 
   private final SeekableInputStream stream;
   private final long fileBytes;

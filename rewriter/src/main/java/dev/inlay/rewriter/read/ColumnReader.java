@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ColumnReader {
   /** A smaller page is decompressed whole even when only its start is wanted. */
-  private static final int LAZY_PAGE_BYTES = 1 << 16;
+  private static final int SAMPLED_PAGE_BYTES = 1 << 16;
 
   /** No honest page header claims more than this and more than its whole chunk. */
   private static final int PLAUSIBLE_PAGE_BYTES = 1 << 26;
@@ -34,6 +34,7 @@ public final class ColumnReader {
   private final Codecs codecs;
   private final Buffer compressed;
   private final SharedTexts shared;
+  private final long wholePageBytes;
   private final Page page = new Page();
   private final Levels repetitions = new Levels(page);
   private final Levels definitions = new Levels(page);
@@ -41,7 +42,7 @@ public final class ColumnReader {
   private Iterator<OpenRowGroup> rowGroups = Collections.emptyIterator();
   private @Nullable Physical physical;
   private @Nullable Chunk chunk;
-  private boolean lazy;
+  private boolean partial;
   private int entry;
   private int pageEntries;
 
@@ -67,22 +68,24 @@ public final class ColumnReader {
     }
   }
 
-  /** The arguments belong to one thread, whose readers may share them. */
-  public ColumnReader(Codecs codecs, Buffer compressed, SharedTexts shared) {
+  /**
+   * The buffers belong to one thread, whose readers may share them.
+   *
+   * @param wholePageBytes a larger page is streamed, which is slower
+   */
+  public ColumnReader(Codecs codecs, Buffer compressed, SharedTexts shared, long wholePageBytes) {
+    this.wholePageBytes = wholePageBytes;
     this.codecs = codecs;
     this.compressed = compressed;
     this.shared = shared;
     values = new ValueDecoder(page, shared);
   }
 
-  /**
-   * Starts on a column. A lazy reader decompresses no further than it reads, and so cannot check
-   * checksums.
-   */
-  public void open(Physical column, List<OpenRowGroup> sources, boolean readLazily) {
+  /** Starts on a column. If only its first rows will be read, little more than those is fetched. */
+  public void open(Physical column, List<OpenRowGroup> sources, boolean firstRowsOnly) {
     physical = column;
     rowGroups = sources.iterator();
-    lazy = readLazily;
+    partial = firstRowsOnly;
     chunk = null;
     entry = 0;
     pageEntries = 0;
@@ -119,7 +122,7 @@ public final class ColumnReader {
     return (int) (value < 0 ? ~value : value);
   }
 
-  /** Frees what a lazy page holds outside the heap. */
+  /** Frees what a streamed page holds outside the heap. */
   public void finish() throws IOException {
     page.close();
   }
@@ -178,6 +181,9 @@ public final class ColumnReader {
     values.read(requireNonNull(physical), batch.values(), batch.present(), present, false);
     batch.advance(end - entry, present);
     entry = end;
+    if (entry == pageEntries) {
+      page.finish();
+    }
   }
 
   private void nextPage(Chunk current) throws IOException {
@@ -214,8 +220,11 @@ public final class ColumnReader {
   private void startPage(Chunk current, PageHeader header, int count) throws IOException {
     Physical column = requireNonNull(physical);
     CompressionCodec codec = current.metadata.getCodec();
-    if (lazy && header.getCompressed_page_size() > LAZY_PAGE_BYTES && Codecs.streams(codec)) {
-      page.loadLazily(header, codec, current.in);
+    boolean large =
+        header.getUncompressed_page_size() > wholePageBytes
+            || (partial && header.getCompressed_page_size() > SAMPLED_PAGE_BYTES);
+    if (large && Codecs.streams(codec)) {
+      page.stream(header, codec, current.in);
     } else {
       page.load(header, codec, current.in, codecs, compressed);
     }

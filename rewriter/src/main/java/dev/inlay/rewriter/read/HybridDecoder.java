@@ -40,6 +40,14 @@ final class HybridDecoder {
     left = Long.MAX_VALUE;
   }
 
+  /** Lets the page forget what has been decoded. */
+  void slide() {
+    int shift = page.slide(packed && left > 0 ? (int) (bit >>> 3) : position);
+    position -= shift;
+    end -= shift;
+    bit -= (long) shift * Byte.SIZE;
+  }
+
   /** Consumes the next values if they are all {@code value}, in one run. */
   boolean skipRunOf(int value, int count) throws IOException {
     if (left == 0) {

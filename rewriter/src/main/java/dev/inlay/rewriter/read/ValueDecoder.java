@@ -106,11 +106,15 @@ final class ValueDecoder {
   void read(Physical physical, long[] values, int from, int count, boolean isDictionary)
       throws IOException {
     if (source != Source.PLAIN) {
+      runs.slide();
       runs.read(values, from, count);
       if (source == Source.DICTIONARY) {
         lookUp(values, from, from + count);
       }
-    } else if (physical.isText()) {
+      return;
+    }
+    position -= page.slide(position);
+    if (physical.isText()) {
       readTexts(physical, values, from, from + count, isDictionary);
     } else {
       long end = position + (long) count * physical.width();

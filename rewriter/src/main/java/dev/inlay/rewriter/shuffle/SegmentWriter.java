@@ -50,7 +50,7 @@ public final class SegmentWriter {
       carriedCount = 0;
       long textBytes =
           localTexts == null || localTexts.count() == 0 ? 0 : numberLocalTexts(localTexts);
-      long[] range = range(rows.values(), rows.present());
+      long[] range = Batch.range(rows.values(), rows.present());
       int width = width(range[0], range[1]);
       int levelBytes =
           ((rows.isRepeated() ? 1 : 0) + (rows.present() < rows.entries() ? 1 : 0))
@@ -99,16 +99,6 @@ public final class SegmentWriter {
       }
     }
     return bytes;
-  }
-
-  private static long[] range(long[] values, int count) {
-    long min = count == 0 ? 0 : values[0];
-    long max = min;
-    for (int at = 1; at < count; at++) {
-      min = Math.min(min, values[at]);
-      max = Math.max(max, values[at]);
-    }
-    return new long[] {min, max};
   }
 
   private int writeCountsAndLevels(Segment segment, long min, long max) {

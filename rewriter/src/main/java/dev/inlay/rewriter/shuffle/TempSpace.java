@@ -7,7 +7,7 @@ import java.util.concurrent.atomic.AtomicLong;
 /** A directory for spill files, and how much of it all threads together may fill. */
 public final class TempSpace {
   private final Path directory;
-  private final long limitBytes;
+  private volatile long limitBytes;
   private final AtomicLong used = new AtomicLong();
 
   /** Spilling failed, most likely for lack of room; fewer rows at a time may succeed. */
@@ -30,6 +30,11 @@ public final class TempSpace {
 
   public long limitBytes() {
     return limitBytes;
+  }
+
+  /** Takes effect from the next spill on. */
+  public void limitTo(long bytes) {
+    limitBytes = bytes;
   }
 
   void claim(long bytes) throws IOException {

@@ -2,6 +2,7 @@ package dev.inlay.rewriter.write;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.inlay.rewriter.column.Batch;
 import dev.inlay.rewriter.column.Physical;
 import dev.inlay.rewriter.column.TextPool;
 import dev.inlay.table.KeyOrder;
@@ -33,7 +34,9 @@ final class Extremes {
     } else if (order == KeyOrder.BYTES) {
       return ofBytes(values, count, texts);
     } else if (!physical.isText()) {
-      return ofNumbers(physical, values, count);
+      return order == KeyOrder.SIGNED
+          ? ofSigned(physical, values, count)
+          : ofNumbers(physical, values, count);
     }
     Extremes all = null;
     for (int at = 0; at < count; at++) {
@@ -55,6 +58,11 @@ final class Extremes {
       }
     }
     return new Extremes(KeyOrder.BYTES, texts.copy(least), texts.copy(greatest));
+  }
+
+  private static Extremes ofSigned(Physical physical, long[] values, int count) {
+    long[] range = Batch.range(values, count);
+    return new Extremes(KeyOrder.SIGNED, physical.plain(range[0]), physical.plain(range[1]));
   }
 
   private static @Nullable Extremes ofNumbers(Physical physical, long[] values, int count) {
