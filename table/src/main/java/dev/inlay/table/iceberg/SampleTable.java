@@ -162,8 +162,11 @@ public final class SampleTable {
           int customer = skewed(random, CUSTOMERS);
           int product = skewed(random, PRODUCTS);
           int quantity = 1 + skewed(random, 5);
-          row.set(0, 1_000_000 + order);
-          row.set(1, START_MICROS + order * SECONDS / rows * 1_000_000);
+          row.set(0, random.nextLong(Long.MAX_VALUE));
+          row.set(
+              1,
+              START_MICROS
+                  + Math.round((order + random.nextDouble()) / rows * SECONDS) * 1_000_000);
           row.set(2, customer);
           row.set(3, urls.get(product));
           row.set(4, COUNTRIES.get(customer % 10 * (customer % 11) / 10));
