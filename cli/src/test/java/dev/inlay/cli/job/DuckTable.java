@@ -104,7 +104,7 @@ final class DuckTable implements AutoCloseable {
    */
   double shareRead(String keys) throws SQLException {
     double sum = 0;
-    for (String key : keys.split(",")) {
+    for (String key : keys.split(",", -1)) {
       sum +=
           Double.parseDouble(
               query(
