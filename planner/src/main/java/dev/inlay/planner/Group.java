@@ -16,12 +16,14 @@ public final class Group {
   private final Goal goal;
   private final Sizing sizing;
   private final Shape shape;
+  private final long rows;
 
   Group(List<FileFacts> inputs, Goal goal, Sizing sizing, long expectedBytes) {
     this.inputs = inputs;
     this.goal = goal;
     this.sizing = sizing;
     shape = sizing.shape(inputs, expectedBytes);
+    rows = FileFacts.rows(inputs);
   }
 
   public String partition() {
@@ -42,7 +44,7 @@ public final class Group {
   }
 
   public long rows() {
-    return FileFacts.rows(inputs);
+    return rows;
   }
 
   /** About what its rows take in memory between routing and writing. */

@@ -12,6 +12,7 @@ public record Resources(int threads, long memoryBytes, TempSpace temp) {
   private static final double SPOOL_SHARE = 0.45;
 
   private static final double SHARED_TEXT_SHARE = 0.1;
+  private static final int COPIES_OF_A_ROW = 10;
 
   /** Keeps a row group's bytes well within one array. */
   private static final long MAX_ROW_GROUP_WEIGHT = 1 << 30;
@@ -35,6 +36,14 @@ public record Resources(int threads, long memoryBytes, TempSpace temp) {
         Math.min(
             Integer.MAX_VALUE,
             1 + spillBytes(inputBytes) / Math.max(temp.limitBytes(), unspilledBytes()));
+  }
+
+  /**
+   * How many threads can each hold a row of this size in all the buffers that it passes through.
+   */
+  int threadsFor(long rowBytes) {
+    return (int)
+        Math.max(1, Math.min(threads, memoryBytes / (spoolBytes() + COPIES_OF_A_ROW * rowBytes)));
   }
 
   long spoolBytes() {

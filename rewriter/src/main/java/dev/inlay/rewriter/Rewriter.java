@@ -100,8 +100,16 @@ public final class Rewriter implements AutoCloseable {
     List<Split> splits = Split.of(units, task.layout().shape().rowGroups(), resources.batchBytes());
     AtomicIntegerArray rowsWrittenByBatch =
         new AtomicIntegerArray(splits.stream().mapToInt(Split::batches).sum());
+    long widestRow =
+        units.stream().mapToLong(unit -> unit.widestColumnBytes() / unit.rows()).max().orElse(0);
+    Rewriter affordable =
+        new Rewriter(
+            table,
+            resources,
+            workers.subList(0, Math.min(workers.size(), resources.threadsFor(widestRow))));
     Map<Integer, WrittenFile> outputs =
-        writeInWaves(task, learner.build(table.writeSettings()), splits, rowsWrittenByBatch);
+        affordable.writeInWaves(
+            task, learner.build(table.writeSettings()), splits, rowsWrittenByBatch);
     checkEachRowOnce(splits, rowsWrittenByBatch);
     if (task.verifyAll()) {
       verifyAll(task.inputs(), List.copyOf(outputs.values()));
@@ -137,6 +145,7 @@ public final class Rewriter implements AutoCloseable {
               e);
         }
       } finally {
+        workers.stream().filter(worker -> worker.spool.hasSpilled()).forEach(Worker::shed);
         workers.forEach(worker -> run(worker.spool::close));
       }
     }
@@ -163,6 +172,7 @@ public final class Rewriter implements AutoCloseable {
                 }));
     if (workers.stream().anyMatch(worker -> worker.spool.hasSpilled())) {
       Parallel.run(workers.size(), workers.size(), (thread, at) -> workers.get(at).spool.spill());
+      workers.forEach(Worker::shed);
     }
   }
 

@@ -24,12 +24,12 @@ final class Worker implements Closeable {
   final Codecs codecs;
   final SharedTexts sharedTexts = new SharedTexts();
   final Spool spool;
-  final ChunkEncoder encoder;
-  final ChunkValues values = new ChunkValues();
-  final Buffer rowGroupBytes = new Buffer();
+  ChunkEncoder encoder;
+  ChunkValues values = new ChunkValues();
+  Buffer rowGroupBytes = new Buffer();
 
   private final long wholePageBytes;
-  private final Buffer compressed = new Buffer();
+  private Buffer compressed = new Buffer();
   private final Deque<ColumnReader> idleReaders = new ArrayDeque<>();
   private final List<Batch> batches = new ArrayList<>();
   private final List<BatchOrder> orders = new ArrayList<>();
@@ -53,6 +53,20 @@ final class Worker implements Closeable {
   void giveBack(ColumnReader reader) throws IOException {
     reader.finish();
     idleReaders.push(reader);
+  }
+
+  /**
+   * Lets go of the buffers of the phase that has ended. When memory is short, the next needs their
+   * room.
+   */
+  void shed() {
+    encoder = new ChunkEncoder(codecs);
+    values = new ChunkValues();
+    rowGroupBytes = new Buffer();
+    compressed = new Buffer();
+    idleReaders.clear();
+    batches.clear();
+    orders.clear();
   }
 
   Batch batch(int index) {

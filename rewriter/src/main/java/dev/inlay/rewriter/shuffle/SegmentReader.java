@@ -34,18 +34,19 @@ public final class SegmentReader {
    */
   public void read(List<Segment> segments, int textLeaf, ChunkValues chunk) {
     long total = 0;
-    boolean anyCarried = false;
+    long carriedBytes = 0;
     for (Segment segment : segments) {
       total += entries(segment);
-      anyCarried |= carried(segment) > 0;
+      carriedBytes += carried(segment) > 0 ? segment.length() : 0;
     }
     chunk.batch().reserve(total);
+    chunk.texts().bytes().reserve(carriedBytes);
     if (textLeaf >= 0 && known.length < shared.pool(textLeaf).count()) {
       known = new int[shared.pool(textLeaf).count()];
       used = new int[known.length + 1];
     }
     for (Segment segment : segments) {
-      append(segment, textLeaf, anyCarried, chunk);
+      append(segment, textLeaf, carriedBytes > 0, chunk);
     }
     for (; usedCount > 0; usedCount--) {
       known[used[usedCount - 1]] = 0;

@@ -7,6 +7,8 @@ import dev.inlay.rewriter.column.Physical;
 import dev.inlay.rewriter.column.TextPool;
 import dev.inlay.table.KeyOrder;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.apache.parquet.format.Type;
 import org.apache.parquet.internal.column.columnindex.BinaryTruncator;
 import org.apache.parquet.io.api.Binary;
@@ -16,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A least and a greatest value, plain-encoded, with NaN left out. */
 final class Extremes {
+  private static final int HEAD_BYTES = 4096;
+  private static final int RAISABLE_WITHIN = 128;
+
   private final KeyOrder order;
   private final byte[] min;
   private final byte[] max;
@@ -32,7 +37,7 @@ final class Extremes {
     if (count == 0 || order == KeyOrder.NONE) {
       return null;
     } else if (order == KeyOrder.BYTES) {
-      return ofBytes(values, count, texts);
+      return ofBytes(values, count, texts, physical.width() == 0);
     } else if (!physical.isText()) {
       return order == KeyOrder.SIGNED
           ? ofSigned(physical, values, count)
@@ -46,7 +51,7 @@ final class Extremes {
     return all;
   }
 
-  private static Extremes ofBytes(long[] ids, int count, TextPool texts) {
+  private static Extremes ofBytes(long[] ids, int count, TextPool texts, boolean variableLength) {
     int least = (int) ids[0];
     int greatest = least;
     for (int at = 1; at < count; at++) {
@@ -57,7 +62,25 @@ final class Extremes {
         greatest = id;
       }
     }
-    return new Extremes(KeyOrder.BYTES, texts.copy(least), texts.copy(greatest));
+    return variableLength
+        ? new Extremes(KeyOrder.BYTES, head(texts, least), head(texts, greatest))
+        : new Extremes(KeyOrder.BYTES, texts.copy(least), texts.copy(greatest));
+  }
+
+  /** Enough of a huge text for {@link #truncated} to give the same bounds as from all of it. */
+  private static byte[] head(TextPool texts, int id) {
+    byte[] data = texts.data();
+    int from = texts.from(id);
+    int end = from + HEAD_BYTES;
+    // Truncation needs an early character that it can raise, and ASCII is one that is easy to spot.
+    boolean cut =
+        texts.length(id) > HEAD_BYTES + 4
+            && IntStream.range(from, from + RAISABLE_WITHIN)
+                .anyMatch(at -> data[at] >= 0 && data[at] < 0x7F);
+    while (cut && end < from + HEAD_BYTES + 4 && (data[end] & 0xC0) == 0x80) {
+      end++;
+    }
+    return cut ? Arrays.copyOfRange(data, from, end) : texts.copy(id);
   }
 
   private static Extremes ofSigned(Physical physical, long[] values, int count) {
@@ -136,6 +159,8 @@ final class Extremes {
   }
 
   private int compare(byte[] a, byte[] b) {
-    return requireNonNull(order.value(a)).compareTo(requireNonNull(order.value(b)));
+    return order == KeyOrder.BYTES
+        ? Arrays.compareUnsigned(a, b)
+        : requireNonNull(order.value(a)).compareTo(requireNonNull(order.value(b)));
   }
 }
