@@ -22,7 +22,7 @@ import org.apache.parquet.io.SeekableInputStream;
  */
 public final class FooterReader {
   private static final int TAIL_BYTES = 8;
-  private static final int MAX_FOOTER_BYTES = 512 << 20;
+  private static final int MAX_FOOTER_BYTES = 100_000_000;
   private static final int SHARED_SCHEMAS = 64;
 
   /** Counted serialized; a parsed footer takes about ten times as much. */
@@ -79,7 +79,7 @@ public final class FooterReader {
         throw InlayException.unreadable(
             path, "it has no Parquet footer, so it is truncated or not a Parquet file", null);
       } else if (length <= 0 || length > Math.min(end, MAX_FOOTER_BYTES)) {
-        throw InlayException.unreadable(path, "its footer is corrupt or larger than 512 MiB", null);
+        throw InlayException.unreadable(path, "its footer is corrupt or larger than 100 MB", null);
       }
       byte[] footer = new byte[length];
       in.seek(end - length);

@@ -74,6 +74,26 @@ public final class TextPool {
     return Arrays.copyOfRange(data(), from(id), starts[id + 1]);
   }
 
+  /** The first seven bytes as a number, which is no greater for a lesser text. */
+  public long head(int id) {
+    return Long.reverseBytes(
+            Buffer.getLong(data(), from(id)) & ~(-1L << (Byte.SIZE * Math.min(length(id), 7))))
+        >>> 1;
+  }
+
+  /**
+   * Draws some texts into the cache, with their misses overlapping, before they are copied one by
+   * one.
+   */
+  public long touch(int[] ids, int from, int to) {
+    byte[] data = data();
+    long sum = 0;
+    for (int at = from; at < to; at++) {
+      sum += data[starts[ids[at]]] + data[starts[ids[at] + 1]];
+    }
+    return sum;
+  }
+
   /** Compares two texts as unsigned bytes. */
   public int compare(int a, int b) {
     return compare(data(), from(a), length(a), data(), from(b), length(b));

@@ -22,6 +22,11 @@ public final class SegmentReader {
   private int[] used = new int[1];
 
   private int usedCount;
+
+  /** Keeps the compiler from dropping reads that only warm the cache. */
+  @SuppressWarnings("UnusedVariable")
+  private long touched;
+
   private int[] carriedIds = {};
 
   public SegmentReader(MergedTexts shared) {
@@ -150,6 +155,7 @@ public final class SegmentReader {
 
   /** Shared texts are distinct already; only a carried text could equal one. */
   private void addUsed(int from, TextPool source, boolean anyCarried, TextPool texts) {
+    touched += source.touch(used, from, usedCount);
     for (int at = from; at < usedCount; at++) {
       known[used[at]] =
           1 + (anyCarried ? texts.intern(source, used[at]) : texts.addDistinct(source, used[at]));

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A least and a greatest value, plain-encoded, with NaN left out. */
 final class Extremes {
-  private static final int HEAD_BYTES = 4096;
+  private static final int BEGINNING_BYTES = 4096;
   private static final int RAISABLE_WITHIN = 128;
 
   private final KeyOrder order;
@@ -54,30 +54,35 @@ final class Extremes {
   private static Extremes ofBytes(long[] ids, int count, TextPool texts, boolean variableLength) {
     int least = (int) ids[0];
     int greatest = least;
+    long leastHead = texts.head(least);
+    long greatestHead = leastHead;
     for (int at = 1; at < count; at++) {
       int id = (int) ids[at];
-      if (texts.compare(id, least) < 0) {
+      long head = texts.head(id);
+      if (head <= leastHead && texts.compare(id, least) < 0) {
         least = id;
-      } else if (texts.compare(id, greatest) > 0) {
+        leastHead = head;
+      } else if (head >= greatestHead && texts.compare(id, greatest) > 0) {
         greatest = id;
+        greatestHead = head;
       }
     }
     return variableLength
-        ? new Extremes(KeyOrder.BYTES, head(texts, least), head(texts, greatest))
+        ? new Extremes(KeyOrder.BYTES, beginning(texts, least), beginning(texts, greatest))
         : new Extremes(KeyOrder.BYTES, texts.copy(least), texts.copy(greatest));
   }
 
   /** Enough of a huge text for {@link #truncated} to give the same bounds as from all of it. */
-  private static byte[] head(TextPool texts, int id) {
+  private static byte[] beginning(TextPool texts, int id) {
     byte[] data = texts.data();
     int from = texts.from(id);
-    int end = from + HEAD_BYTES;
+    int end = from + BEGINNING_BYTES;
     // Truncation needs an early character that it can raise, and ASCII is one that is easy to spot.
     boolean cut =
-        texts.length(id) > HEAD_BYTES + 4
+        texts.length(id) > BEGINNING_BYTES + 4
             && IntStream.range(from, from + RAISABLE_WITHIN)
                 .anyMatch(at -> data[at] >= 0 && data[at] < 0x7F);
-    while (cut && end < from + HEAD_BYTES + 4 && (data[end] & 0xC0) == 0x80) {
+    while (cut && end < from + BEGINNING_BYTES + 4 && (data[end] & 0xC0) == 0x80) {
       end++;
     }
     return cut ? Arrays.copyOfRange(data, from, end) : texts.copy(id);
