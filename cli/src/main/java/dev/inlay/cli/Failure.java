@@ -36,12 +36,12 @@ record Failure(String kind, int exitCode, String message) implements Report {
           "stopped",
           stop.exitCode(),
           "Stopped by a signal. Every row is still in the table, and what was already committed stays. Run the command again to finish.");
-    } else if (isCausedBy(thrown, OutOfMemoryError.class)) {
+    } else if (causes(thrown).anyMatch(OutOfMemoryError.class::isInstance)) {
       return failed(
           "Out of memory, with a heap of "
               + Units.bytes(Runtime.getRuntime().maxMemory())
               + ". Every row is still in the table. Raise --memory or lower --threads, then run again.");
-    } else if (isCausedBy(thrown, UnsatisfiedLinkError.class)) {
+    } else if (isNativeLibraryMissing(thrown)) {
       return failed(
           "A native library could not be loaded from "
               + System.getProperty("java.io.tmpdir")
@@ -62,10 +62,18 @@ record Failure(String kind, int exitCode, String message) implements Report {
     return of(InlayException.Kind.FAILED, message);
   }
 
-  private static boolean isCausedBy(Throwable thrown, Class<? extends Throwable> type) {
-    return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
-        .limit(CAUSES_SEARCHED)
-        .anyMatch(type::isInstance);
+  /** The zstd library has no exception of its own for a folder that it cannot write to. */
+  private static boolean isNativeLibraryMissing(Throwable thrown) {
+    return causes(thrown)
+        .anyMatch(
+            cause ->
+                cause instanceof UnsatisfiedLinkError
+                    || (cause instanceof LinkageError
+                        && cause.toString().contains("Cannot unpack")));
+  }
+
+  private static Stream<Throwable> causes(Throwable thrown) {
+    return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause).limit(CAUSES_SEARCHED);
   }
 
   @Override

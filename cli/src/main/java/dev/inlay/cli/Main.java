@@ -8,6 +8,9 @@ import dev.inlay.cli.report.Json;
 import dev.inlay.cli.report.Page;
 import dev.inlay.cli.report.Version;
 import dev.inlay.table.InlayException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -34,11 +37,13 @@ public final class Main {
         .putIfAbsent("org.slf4j.simpleLogger.defaultLogLevel", debug ? "info" : "off");
     // Spares loading java.sql and much of java.time for converters that no option uses.
     System.setProperty("picocli.converters.excludes", "java\\..*");
+    // The console has streams of its own. Some libraries print to these the failures that they also
+    // throw.
     if (!debug) {
-      // A failure in a library's thread also reaches the thread that waits for it, which reports
-      // it.
-      Thread.setDefaultUncaughtExceptionHandler((thread, thrown) -> {});
+      System.setErr(
+          new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8));
     }
+    System.setOut(System.err);
   }
 
   /** Returns the exit code. */

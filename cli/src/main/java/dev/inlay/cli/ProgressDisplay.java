@@ -32,6 +32,10 @@ final class ProgressDisplay implements Progress, AutoCloseable {
   private String step = "";
   private long total;
   private long done;
+
+  /** Includes the work that was taken back, which took time too. */
+  private long worked;
+
   private long startedAt;
   private long shownAt;
   private long shownPercent;
@@ -49,6 +53,7 @@ final class ProgressDisplay implements Progress, AutoCloseable {
     this.step = step;
     total = totalWork;
     done = 0;
+    worked = 0;
     shownPercent = 0;
     startedAt = nanoTime.getAsLong();
     shownAt = startedAt;
@@ -59,6 +64,10 @@ final class ProgressDisplay implements Progress, AutoCloseable {
   public synchronized void advance(long work) {
     stop.throwIfRequested();
     done += work;
+    worked += Math.max(0, work);
+    if (work < 0) {
+      shownPercent = 0;
+    }
     long now = nanoTime.getAsLong();
     long percent = total == 0 ? 0 : Math.max(0, Math.min(100, 100 * done / total));
     boolean due =
@@ -85,10 +94,10 @@ final class ProgressDisplay implements Progress, AutoCloseable {
   }
 
   private String pace(long nanos) {
-    if (nanos < WARM_UP.toNanos() || done <= 0) {
+    if (nanos < WARM_UP.toNanos() || worked == 0) {
       return "";
     }
-    double workPerSecond = done * 1e9 / nanos;
+    double workPerSecond = worked * 1e9 / nanos;
     Duration left = Duration.ofSeconds((long) Math.ceil(Math.max(0, total - done) / workPerSecond));
     return ", "
         + Units.brief(Math.round(workPerSecond / WORK_PER_ROW))

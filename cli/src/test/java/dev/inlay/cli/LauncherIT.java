@@ -92,6 +92,17 @@ class LauncherIT {
     assertThat(ran.err()).isEmpty();
   }
 
+  @Test
+  void unwritableTemporaryFolderIsNamed() throws Exception {
+    SampleTable.create(temp.resolve("t"), 1000);
+    Ran ran =
+        new Launch(temp, "sh", LAUNCHER, "--table", "t", "--columns", "total", "--temp-dir", temp)
+            .with("INLAY_JAVA_OPTS", "-Djava.io.tmpdir=/dev/null")
+            .run()
+            .exits(1);
+    assertThat(ran.err()).contains("TMPDIR");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"319MB", "much", "99999999999999t", "1e9", ""})
   void wrongMemoryIsRefused(String memory) throws Exception {

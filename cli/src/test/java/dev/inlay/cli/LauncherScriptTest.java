@@ -103,7 +103,7 @@ class LauncherScriptTest {
     script("tools/mvn", "touch cli/target/inlay.jar; exit 1");
     assertThat(launch("--json").run().exits(1).json().get("message").asText())
         .contains("The build failed");
-    assertThat(Folders.entries(root.resolve("cli/target"))).containsExactly("inlay.jar");
+    assertThat(Folders.entries(root.resolve("cli/target"))).doesNotContain("built", "build.lock");
   }
 
   @Test

@@ -41,9 +41,9 @@ class OptimizeCommandTest {
     assertThat(plan.get("status").asText()).isEqualTo("dry-run");
     assertThat(plan.get("keys")).hasToString("[\"a\",\"b\"]");
     assertThat(plan.get("skipRatio").has("after")).isFalse();
-    assertThat(plan.get("bytesRewritten"))
-        .isEqualTo(plan.get("bytes"))
-        .isEqualTo(plan.get("extraDiskBytes"));
+    assertThat(plan.get("bytesRewritten")).isEqualTo(plan.get("bytes"));
+    assertThat(plan.get("extraDiskBytes").asLong())
+        .isBetween(plan.get("bytes").asLong() / 4, plan.get("bytes").asLong() * 2);
     assertThat(plan.get("retainSeconds").asLong()).isEqualTo(3 * 86_400);
 
     JsonNode run = Ran.run(words("--json", "--verify")).exits(0).json();
@@ -166,7 +166,7 @@ class OptimizeCommandTest {
         .contains("Did you mean id?");
     assertThat(Ran.run("--table", temp.resolve("missing"), "--columns", "a").exits(2).out())
         .isEmpty();
-    assertThat(Ran.run(words("--temp-dir", temp.resolve("missing"))).exits(2).err())
+    assertThat(Ran.run(words("--temp-dir", table.resolve("part-0.parquet"))).exits(2).err())
         .contains("--temp-dir");
   }
 

@@ -23,6 +23,20 @@ class ProgressDisplayTest {
   }
 
   @Test
+  void redoneWorkKeepsTheRateTrue() {
+    try (ProgressDisplay progress =
+        new ProgressDisplay(Screen.PLAIN, shown::append, new Stop(stop -> {}), clock::get)) {
+      progress.start("Rewriting", 2000);
+      clock.addAndGet(100_000_000_000L);
+      progress.advance(2000);
+      progress.advance(-2000);
+      clock.addAndGet(50_000_000_000L);
+      progress.advance(1000);
+    }
+    assertThat(shown).endsWith("Rewriting 50%, 10 rows/s, 50 s left\n");
+  }
+
+  @Test
   void logGetsAFewPlainLines() {
     rewrite(Screen.PLAIN);
     assertThat(shown.toString().lines())

@@ -4,6 +4,7 @@ import dev.inlay.cli.job.Machine;
 import dev.inlay.table.InlayException;
 import dev.inlay.table.Tables;
 import dev.inlay.zorder.Strategy;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -133,7 +134,12 @@ public final class Arguments {
   }
 
   public Path tempDirectory() {
-    return Objects.requireNonNullElseGet(path(Option.TEMP_DIR), Machine::defaultTempDirectory);
+    Path given = path(Option.TEMP_DIR);
+    if (given != null && !(Files.isDirectory(given) && Files.isWritable(given))) {
+      throw Option.TEMP_DIR.refuse(
+          given.toString(), "Name a folder that exists and that you may write to.");
+    }
+    return Objects.requireNonNullElseGet(given, Machine::defaultTempDirectory);
   }
 
   public Path demoFolder() {

@@ -3,6 +3,7 @@ package dev.inlay.cli.report;
 import dev.inlay.cli.job.Needs;
 import dev.inlay.cli.job.Outcome;
 import dev.inlay.cli.job.Request;
+import dev.inlay.planner.Group;
 import dev.inlay.planner.Plan;
 import dev.inlay.planner.SkipRatios;
 import dev.inlay.table.Column;
@@ -57,7 +58,7 @@ public record RunReport(
       writeAction(page, plan);
       SkipRatios result = request.dryRun() ? plan.expected() : outcome.after();
       if (result != null && outcome.filesRewritten() > 0) {
-        page.item(Page.Tone.GOOD, "Gain", gain(plan.before().overall(), result.overall()));
+        writeGain(page, plan.before().overall(), result.overall());
       }
       if (outcome.filesRewritten() > 0) {
         page.item("Disk", disk());
@@ -104,22 +105,27 @@ public record RunReport(
   }
 
   /** Speaks of row groups where only they gain, as in a table of one file. */
-  private String gain(SkipRatios.Ratio before, SkipRatios.Ratio after) {
+  private void writeGain(Page page, SkipRatios.Ratio before, SkipRatios.Ratio after) {
     boolean byRowGroup =
         !gains(before.byFile(), after.byFile()) && gains(before.byRowGroup(), after.byRowGroup());
     double was = byRowGroup ? before.byRowGroup() : before.byFile();
     double is = byRowGroup ? after.byRowGroup() : after.byFile();
-    return (byRowGroup ? "Skipping row groups, a" : "A")
-        + " narrow filter on "
-        + (keys().size() == 1 ? "the" : "one")
-        + " key "
-        + (request.dryRun() ? "would read " : "reads ")
-        + Units.percent(1 - is)
-        + " of the rows instead of "
-        + Units.percent(1 - was)
-        + (gains(was, is) && is < 1
-            ? ": " + Units.decimal((1 - was) / (1 - is)) + " times fewer."
-            : ".");
+    String reads =
+        (byRowGroup ? "By skipping row groups, a" : "A")
+            + " narrow filter on "
+            + (keys().size() == 1 ? "the key " : "one of the keys ")
+            + (request.dryRun() ? "would read " : "reads ")
+            + Units.percent(1 - is)
+            + " of the rows instead of "
+            + Units.percent(1 - was);
+    if (gains(was, is)) {
+      page.item(
+          Page.Tone.GOOD,
+          "Gain",
+          reads + (is < 1 ? ": " + Units.decimal((1 - was) / (1 - is)) + " times fewer." : "."));
+    } else {
+      page.item(Page.Tone.WARNING, "No gain", reads + ".");
+    }
   }
 
   private static boolean gains(double skippedBefore, double skippedAfter) {
@@ -148,9 +154,12 @@ public record RunReport(
         + kept;
   }
 
-  /** The new files stand beside the old, and are taken to be as large until they are written. */
+  /** The new files stand beside the old. */
   private long extraBytes() {
-    return request.dryRun() ? outcome.bytesRewritten() : outcome.bytesWritten();
+    Plan plan = outcome.plan();
+    return request.dryRun() && plan != null
+        ? plan.groups().stream().mapToLong(Group::expectedBytes).sum()
+        : outcome.bytesWritten();
   }
 
   private String memory() {

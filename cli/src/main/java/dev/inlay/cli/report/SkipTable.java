@@ -26,15 +26,13 @@ final class SkipTable {
   /** A table that stays as it is has one stage to show. */
   void writeText(Page page, boolean changes) {
     List<Stage> shown = changes ? stages : stages.subList(0, 1);
-    List<String> units = new ArrayList<>(List.of("Rows skipped"));
-    List<String> names = new ArrayList<>(List.of("by a filter on"));
-    for (String unit : List.of("by file", "by row group")) {
-      for (int stage = 0; stage < shown.size(); stage++) {
-        units.add(stage == 0 ? unit : "");
-        names.add(stage == 0 && shown.size() < 3 ? "now" : shown.get(stage).name());
-      }
-    }
-    List<List<String>> rows = new ArrayList<>(List.of(units, names));
+    String names =
+        cell(shown, stage -> shown.size() < 3 && stage.equals(shown.get(0)) ? "now" : stage.name());
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(
+        List.of(
+            "Rows skipped", span("by file", names.length()), span("by row group", names.length())));
+    rows.add(List.of("by a filter on", names, names));
     for (int key = 0; key < keys.size(); key++) {
       rows.add(row(keys.get(key), shown, ofKey(key)));
     }
@@ -46,10 +44,29 @@ final class SkipTable {
 
   private static List<String> row(
       String name, List<Stage> shown, Function<SkipRatios, SkipRatios.Ratio> pick) {
-    List<String> row = new ArrayList<>(List.of(name));
-    shown.forEach(stage -> row.add(Units.percent(pick.apply(stage.ratios()).byFile())));
-    shown.forEach(stage -> row.add(Units.percent(pick.apply(stage.ratios()).byRowGroup())));
-    return row;
+    return List.of(
+        name,
+        cell(shown, stage -> Units.percent(pick.apply(stage.ratios()).byFile())),
+        cell(shown, stage -> Units.percent(pick.apply(stage.ratios()).byRowGroup())));
+  }
+
+  /** The stages share one cell, so that a heading can span them. */
+  private static String cell(List<Stage> shown, Function<Stage, String> text) {
+    StringBuilder cell = new StringBuilder();
+    for (Stage stage : shown) {
+      String part = text.apply(stage);
+      cell.append(
+              " ".repeat(Math.max(stage.name().length(), "100.0%".length()) + 2 - part.length()))
+          .append(part);
+    }
+    return cell.toString();
+  }
+
+  private static String span(String heading, int width) {
+    int dashes = width - heading.length() - 4;
+    return dashes < 2
+        ? heading
+        : "-".repeat(dashes / 2) + " " + heading + " " + "-".repeat(dashes - dashes / 2);
   }
 
   void writeJson(Json json) {
