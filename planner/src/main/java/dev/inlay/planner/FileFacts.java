@@ -1,6 +1,5 @@
 package dev.inlay.planner;
 
-import dev.inlay.table.Bounds;
 import dev.inlay.table.Column;
 import dev.inlay.table.DataFile;
 import dev.inlay.table.FooterKeys;
@@ -10,10 +9,7 @@ import dev.inlay.table.Snapshot;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.parquet.format.ColumnMetaData;
-import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.RowGroup;
-import org.apache.parquet.format.Statistics;
-import org.apache.parquet.format.Type;
 
 /**
  * What planning needs of one file, so that its footer need not be kept.
@@ -32,12 +28,6 @@ record FileFacts(
     long weight,
     List<RowGroupFacts> rowGroups) {
   private static final int WEIGHT_PER_ENTRY = 32;
-
-  /**
-   * What plain texts typically shrink to once their lengths are packed apart or a dictionary holds
-   * them.
-   */
-  private static final double TEXT_WITHOUT_LENGTHS = 0.85;
 
   /** The least that must be read of a chunk, since codecs work in blocks. */
   private static final int BLOCK_BYTES = 1 << 16;
@@ -66,8 +56,7 @@ record FileFacts(
       for (ParquetSchema.Leaf leaf : footer.schema().leaves()) {
         ColumnMetaData chunk = group.getColumns().get(leaf.index()).getMeta_data();
         dataBytes +=
-            (deltaEncodings ? bytesWithDeltas(chunk, leaf) : chunk.getTotal_compressed_size())
-                + chunk.getBloom_filter_length();
+            ChunkSize.rewritten(chunk, leaf, deltaEncodings) + chunk.getBloom_filter_length();
         weight +=
             chunk.getTotal_uncompressed_size()
                 + (leaf.maxRepetition() > 0 ? WEIGHT_PER_ENTRY * chunk.getNum_values() : 0);
@@ -97,31 +86,6 @@ record FileFacts(
         rowGroups);
   }
 
-  private static long bytesWithDeltas(ColumnMetaData chunk, ParquetSchema.Leaf leaf) {
-    long stored = chunk.getTotal_compressed_size();
-    Statistics statistics = chunk.getStatistics();
-    if (chunk.getType() == Type.BYTE_ARRAY) {
-      boolean plain =
-          chunk.getDictionary_page_offset() <= 0 && chunk.getEncodings().contains(Encoding.PLAIN);
-      return plain ? (long) (stored * TEXT_WITHOUT_LENGTHS) : stored;
-    } else if ((chunk.getType() == Type.INT32 || chunk.getType() == Type.INT64)
-        && statistics != null
-        && statistics.isSetMin_value()
-        && statistics.isSetMax_value()
-        && Bounds.of(
-                leaf.type().order().value(statistics.getMin_value()),
-                leaf.type().order().value(statistics.getMax_value()))
-            instanceof Bounds.Range range) {
-      // A difference takes one bit more than the range does, and a null about one bit.
-      int bits =
-          Long.SIZE + 1 - Long.numberOfLeadingZeros(range.max().number() - range.min().number());
-      return Math.min(
-          stored,
-          (chunk.getNum_values() * bits - statistics.getNull_count() * (bits - 1)) / Byte.SIZE);
-    }
-    return stored;
-  }
-
   private static RowGroupFacts rowGroup(
       DataFile file, ParquetFooter footer, int index, List<Column> keys) {
     RowGroup group = footer.rowGroups().get(index);
@@ -131,12 +95,10 @@ record FileFacts(
       ParquetSchema.Leaf leaf = footer.schema().find(key);
       if (leaf != null) {
         ColumnMetaData chunk = group.getColumns().get(leaf.index()).getMeta_data();
-        long dictionary =
-            chunk.getDictionary_page_offset() > 0
-                ? Math.max(0, chunk.getData_page_offset() - chunk.getDictionary_page_offset())
-                : 0;
         keyBytes += chunk.getTotal_compressed_size();
-        entryBytes += Math.min(chunk.getTotal_compressed_size(), dictionary + BLOCK_BYTES);
+        entryBytes +=
+            Math.min(
+                chunk.getTotal_compressed_size(), ChunkSize.dictionaryBytes(chunk) + BLOCK_BYTES);
       }
     }
     return new RowGroupFacts(

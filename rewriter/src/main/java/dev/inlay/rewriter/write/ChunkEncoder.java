@@ -25,6 +25,11 @@ public final class ChunkEncoder {
   /** No dictionary pays unless its values are used this often. */
   private static final int LEAST_USES = 2;
 
+  /** A dictionary of numbers that are used less often than this must win a trial. */
+  private static final int SURE_USES = 5;
+
+  private static final int TRIAL_ROWS = 8192;
+
   /** About what one integer takes in a compressed, sorted dictionary. */
   private static final int DICTIONARY_ENTRY_BITS = 16;
 
@@ -100,7 +105,7 @@ public final class ChunkEncoder {
     private final ChunkStatistics statistics;
 
     /** 0 without a dictionary. */
-    private final int dictionarySize;
+    private int dictionarySize;
 
     private @Nullable Style style;
 
@@ -113,12 +118,45 @@ public final class ChunkEncoder {
       statistics = new ChunkStatistics(physical, countNans(physical.order(), values.batch()));
       dictionarySize =
           physical.isText() ? textDictionarySize(values) : numberDictionarySize(format, values);
+      if (!physical.isText()
+          && dictionarySize > values.batch().present() / SURE_USES
+          && !dictionaryPays()) {
+        numbers.decode(values.batch().values(), values.batch().entries());
+        dictionarySize = 0;
+      }
       if (dictionarySize > 0) {
         style = Style.DICTIONARY_IDS;
         writer.writeDictionary(
             encoder.dictionary(physical, numbers.values(), dictionarySize, values.texts()),
             dictionarySize);
       }
+    }
+
+    /**
+     * Compares the first rows as ids, with their share of the dictionary, and as numbers in their
+     * best style.
+     */
+    private boolean dictionaryPays() throws IOException {
+      page.gather(values.batch(), order, 0, Math.min(values.batch().rows(), TRIAL_ROWS));
+      double share = (double) page.present() / values.batch().present();
+      double asIds =
+          writer.compress(body(Style.DICTIONARY_IDS), false)
+              + share
+                  * writer.compress(
+                      encoder.dictionary(
+                          physical, numbers.values(), dictionarySize, values.texts()),
+                      true);
+      numbers.decode(page.values(), page.present());
+      Style rival = chooseStyle();
+      return asIds * StyleChooser.WORTHWHILE <= writer.compress(body(rival), rival.thorough);
+    }
+
+    private Style chooseStyle() throws IOException {
+      return styles.choose(
+          physical.leaf().path(),
+          Style.candidates(format, values),
+          page.present(),
+          tried -> writer.compress(body(tried), tried.thorough));
     }
 
     private int numberDictionarySize(ColumnFormat column, ChunkValues chunk) {
@@ -153,12 +191,7 @@ public final class ChunkEncoder {
         return;
       }
       if (style == null) {
-        style =
-            styles.choose(
-                physical.leaf().path(),
-                Style.candidates(format, values),
-                page.present(),
-                tried -> writer.compress(body(tried), tried.thorough));
+        style = chooseStyle();
       }
       writer.writeData(body(style), style, page.entries(), to - from);
       statistics.addPage(
@@ -182,8 +215,8 @@ public final class ChunkEncoder {
     private @Nullable Extremes extremesOfIds() {
       long[] ids = page.values();
       int count = distinct.keepDistinct(ids, page.present(), dictionarySize);
-      for (int at = 0; !physical.isText() && at < count; at++) {
-        ids[at] = numbers.values()[(int) ids[at]];
+      if (!physical.isText()) {
+        numbers.decode(ids, count);
       }
       return Extremes.of(physical, ids, count, values.texts());
     }

@@ -48,6 +48,13 @@ final class NumberDictionary {
         : encodeHashed(values, count, limit);
   }
 
+  /** Replaces each id by its number. */
+  void decode(long[] ids, int count) {
+    for (int at = 0; at < count; at++) {
+      ids[at] = distinct[(int) ids[at]];
+    }
+  }
+
   private boolean encodeDirectly(long[] values, int count, long min, int range, int limit) {
     clearSlots(range);
     mark(values, count, min);
@@ -85,9 +92,7 @@ final class NumberDictionary {
       }
       int done = replaceHashed(values, from, to, limit);
       if (done < to || (to == TRIAL_VALUES && to - size < LEAST_REPEATS_IN_TRIAL)) {
-        for (int at = 0; at < done; at++) {
-          values[at] = distinct[(int) values[at]];
-        }
+        decode(values, done);
         return false;
       }
     }

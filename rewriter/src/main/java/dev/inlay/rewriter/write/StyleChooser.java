@@ -11,7 +11,7 @@ import java.util.Map;
  */
 final class StyleChooser {
   /** A slower style must be this much smaller. */
-  private static final double WORTHWHILE = 0.93;
+  static final double WORTHWHILE = 0.93;
 
   private static final int CHUNKS_PER_TRIAL = 24;
 
