@@ -88,7 +88,7 @@ public final class Main {
     try (ProgressDisplay progress =
         new ProgressDisplay(console.errScreen(), output, stop, System::nanoTime)) {
       return switch (arguments.command()) {
-        case OPTIMIZE -> OptimizeCommand.run(arguments, console.program(), progress);
+        case OPTIMIZE -> OptimizeCommand.run(arguments, progress);
         case SCAN -> ScanCommand.run(arguments, progress);
         case UNDO -> UndoCommand.run(arguments, progress);
         case DEMO -> DemoCommand.run(arguments, progress);

@@ -1,4 +1,6 @@
 package dev.inlay.cli;
+import dev.inlay.cli.job.Reach;
+import dev.inlay.cli.job.Intent;
 
 import dev.inlay.cli.job.Machine;
 import dev.inlay.cli.job.OptimizeJob;
@@ -23,20 +25,32 @@ import java.util.List;
 final class OptimizeCommand {
   private OptimizeCommand() {}
 
-  static Result run(Arguments arguments, String program, Progress progress) {
-    Arguments scan = Arguments.of(Command.SCAN, arguments.table());
-    if (arguments.columns().isEmpty()) {
-      throw InlayException.refused(
-          "Name the columns that queries filter on, with --columns a,b. To see the table's columns and how well each prunes, run: "
-              + Printable.shellCommand(scan.words(program)));
+    static Result run(Arguments arguments, Progress progress) {
+    long start = System.nanoTime();
+    Request request = request(arguments);
+    Machine machine = Machine.current(arguments.threads(), arguments.tempDirectory());
+    try (Table table = Tables.open(arguments.table(), machine.threads())) {
+      if (new Intent(table, request).exists()) {
+        return result(arguments, optimize(table, request, machine, progress, start));
+      }
     }
-    return result(arguments, optimize(arguments, progress));
+    return ScanCommand.suggest(arguments, progress);
   }
 
   static RunReport optimize(Arguments arguments, Progress progress) {
     long start = System.nanoTime();
-    Request request =
-        new Request(
+    Machine machine = Machine.current(arguments.threads(), arguments.tempDirectory());
+    try (Table table = Tables.open(arguments.table(), machine.threads())) {
+      return optimize(table, request(arguments), machine, progress, start);
+    }
+  }
+
+  private static Request request(Arguments arguments) {
+    Reach reach = new Reach(arguments.minAge(), arguments.maxRewriteBytes());
+    if (arguments.output() != null && !reach.equals(Reach.ALL)) {
+      throw InlayException.refused("--output writes every row, so it cannot be combined with --where, --min-age or --max-rewrite.");
+    }
+    return new Request(
             arguments.columns(),
             arguments.strategy(),
             arguments.targetFileBytes(),
@@ -44,9 +58,10 @@ final class OptimizeCommand {
             arguments.has(Option.FULL),
             arguments.has(Option.VERIFY),
             arguments.output(),
-            arguments.retain());
-    Machine machine = Machine.current(arguments.threads(), arguments.tempDirectory());
-    try (Table table = Tables.open(arguments.table(), machine.threads())) {
+            arguments.retain(), reach);
+  }
+
+  private static RunReport optimize(Table table, Request request, Machine machine, Progress progress, long startNanos) {
       Outcome outcome = new OptimizeJob(table, request, machine, progress).run();
       List<String> refusals =
           request.output() == null
@@ -58,11 +73,10 @@ final class OptimizeCommand {
           request,
           outcome,
           refusals,
-          Duration.ofNanos(System.nanoTime() - start));
-    }
+          Duration.ofNanos(System.nanoTime() - startNanos));
   }
 
-  static Result result(Arguments arguments, RunReport report) {
+static Result result(Arguments arguments, RunReport report) {
     int lost = report.outcome().lost().size();
     Path output = report.request().output();
     if (lost > 0) {
@@ -79,7 +93,7 @@ final class OptimizeCommand {
     } else if (report.request().dryRun()) {
       return Result.of(
           report, new Result.Next("Carry the plan out:", arguments.without(Option.DRY_RUN)));
-    } else if (output != null) {
+    } else if (report.outcome().status() == Outcome.Status.PARTIAL) { return Result.of(report, new Result.Next("Spend the next budget:", arguments)); } else if (output != null) {
       return Result.of(
           report,
           new Result.Next(

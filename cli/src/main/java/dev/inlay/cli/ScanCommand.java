@@ -1,4 +1,6 @@
 package dev.inlay.cli;
+import dev.inlay.cli.report.SuggestionReport;
+import dev.inlay.planner.SuggestedKeys;
 
 import dev.inlay.cli.job.Progress;
 import dev.inlay.cli.options.Arguments;
@@ -35,7 +37,15 @@ final class ScanCommand {
                 dryRun.withColumns(List.of("COLUMN1", "COLUMN2"))));
   }
 
-  static ScanReport scan(Arguments arguments, Progress progress) {
+  /** For a run that has nothing to say what the keys are. */
+static Result suggest(Arguments arguments, Progress progress) {
+ ScanReport scan = scan(arguments, progress);
+ List<String> keys = SuggestedKeys.of(scan.scan(), scan.snapshot());
+ SuggestionReport report = new SuggestionReport(scan, keys);
+ return keys.isEmpty() ? Result.of(report) : Result.of(report, new Result.Next("See what a layout by the suggested keys would gain:", arguments.withColumns(keys).with(Option.DRY_RUN)));
+}
+
+static ScanReport scan(Arguments arguments, Progress progress) {
     List<String> names = arguments.columns();
     Long targetBytes = arguments.targetFileBytes();
     Predicate<Column> wanted = names.isEmpty() ? column -> true : Keys.named(names);

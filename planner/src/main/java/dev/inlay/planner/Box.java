@@ -4,13 +4,22 @@ import dev.inlay.table.Bounds;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Some rows that are read or skipped together, with their bounds on each key. */
-record Box(long rows, List<Bounds> bounds) {
+/**
+ * Some rows that are read or skipped together, with their bounds on each column of the plan.
+ *
+ * @param nulls a bit for each column that may hold a null
+ */
+record Box(long rows, List<Bounds> bounds, long nulls) {
+  boolean mayHoldNull(int column) {
+    return (nulls >>> column & 1) != 0;
+  }
+
   Box union(Box other) {
     return new Box(
         rows + other.rows,
         IntStream.range(0, bounds.size())
             .mapToObj(key -> bounds.get(key).union(other.bounds.get(key)))
-            .toList());
+            .toList(),
+        nulls | other.nulls);
   }
 }

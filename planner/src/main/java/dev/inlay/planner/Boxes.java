@@ -6,7 +6,7 @@ import java.util.List;
 record Boxes(List<Box> files, List<Box> rowGroups) {
   static Boxes of(List<FileFacts> files) {
     return new Boxes(
-        files.stream().map(FileFacts::box).toList(),
+        FileFacts.boxes(files),
         FileFacts.rowGroups(files).stream().map(FileFacts.RowGroupFacts::box).toList());
   }
 

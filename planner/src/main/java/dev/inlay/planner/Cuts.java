@@ -1,6 +1,5 @@
 package dev.inlay.planner;
 
-import dev.inlay.zorder.KeyRows;
 import dev.inlay.zorder.KeySample;
 import dev.inlay.zorder.Layout;
 import java.util.Arrays;
@@ -31,7 +30,7 @@ public final class Cuts {
     this.group = group;
     this.samples = samples;
     this.sample = sample;
-    layout = group.goal().strategy().layout(sample, group.shape());
+    layout = group.layout(sample, group.shape());
   }
 
   public Layout layout() {
@@ -92,14 +91,6 @@ public final class Cuts {
         drawn.add(row);
       }
     }
-    int[] rows = drawn.build().toArray();
-    KeyRows weighted = samples.blank(rows.length);
-    for (int row = 0; row < rows.length; row++) {
-      weighted.setOrdinal(row, sample.rows().ordinal(rows[row]));
-      for (int key = 0; key < sample.keys().size(); key++) {
-        weighted.copy(key, row, sample.rows(), rows[row]);
-      }
-    }
-    return samples.rank(weighted);
+    return samples.pick(sample, drawn.build().toArray());
   }
 }

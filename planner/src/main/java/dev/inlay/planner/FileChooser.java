@@ -1,108 +1,219 @@
 package dev.inlay.planner;
 
-import dev.inlay.zorder.KeySample;
-import dev.inlay.zorder.Layout;
-import dev.inlay.zorder.Shape;
 import dev.inlay.zorder.Strategy;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Collectors;
 
 /**
  * Decides what to rewrite of one <em>family</em>: the files of a partition that merge exactly.
  *
- * <p>There are three options: nothing, the <em>loose</em> files (wrongly sized, or foreign and read
- * by many filters), and all. The cheapest wins unless rewriting all reads clearly fewer rows. For
- * example, when 64 clustered files are joined by 3 that span every key, those 3 are rewritten; when
- * they are joined by 30, all 94 are. The margin that starts a rewrite is wider than the one it aims
- * for, so that a second run finds nothing to do.
+ * <p>Files are lined up by how often they are read, each <em>generation</em> (the files that were
+ * cut together) as one. Of the sets at the head of that line, the one wins whose gain most exceeds
+ * its price. Files of another layout are cheap to take, since they are taken once; the layout's own
+ * are dear, or they would be rewritten for ever. For example, with 100 clustered files and two
+ * keys, two new files are laid out alone, small generations merge once they are of similar size,
+ * and all is rewritten when the later generations reach about a quarter of the table.
  */
 final class FileChooser {
-  /** A rewrite must spare this share of the reads of the rows that it moves. */
-  private static final double LEAST_GAIN = 0.1;
+  /** The price of rewriting a whole foreign family, as a share of what its best layout reads. */
+  private static final double FOREIGN_PRICE = 0.11;
 
   /**
-   * A foreign file is loose if it is read this much more often than one that a rewrite of all would
-   * make.
+   * The same for the layout's own files. It falls with the square root of their share: a small
+   * generation is soon merged again, so a gain there does not last.
    */
-  private static final double LOOSE = 1.25;
+  private static final double OWN_PRICE = 0.45;
 
-  /** Rewriting the loose files suffices if it comes this close to rewriting all. */
-  private static final double CLOSE_ENOUGH = 1.25;
+  /**
+   * A family that is too large for one group converges by small gains, as long as no data arrives.
+   */
+  private static final double WORTH_A_PASS = 0.05;
 
-  /** Files that this layout wrote are rewritten only once they are this far from it. */
-  private static final double DRIFTED = 1.35;
+  /**
+   * A set ends where files are read this much less often, or at a generation once it has grown by
+   * as much.
+   */
+  private static final double STEP = 1.25;
 
-  /** Several groups cannot reach the best layout in one pass, so smaller gains are taken. */
-  private static final double WORTH_A_PASS = 1.05;
+  /** Where the borders of regions are tried, until some region gains. */
+  private static final double[] SHIFTS = {0, 0.5, 0.25, 0.75};
 
-  /** Groups to rewrite, and the statistics of the whole family afterwards. */
-  record Choice(List<Group> groups, Boxes boxes) {}
+  /**
+   * Rewrites that share no file, and whether they fall short of one group of all that is worth it.
+   */
+  record Choice(List<Move> moves, boolean inPasses) {}
+
+  private record Entry(FileFacts file, String generation, boolean missized, double shareRead) {}
 
   private final List<FileFacts> family;
   private final Goal goal;
+  private final Scope scope;
   private final Sizing sizing;
   private final FileNames names;
   private final Forecaster forecaster;
-  private final Group whole;
-  private @Nullable KeySample sample;
+  private final Usage usage;
+  private final long maxBytes;
+  private final Map<List<FileFacts>, Move> moves = new IdentityHashMap<>();
 
-  FileChooser(List<FileFacts> family, Sizing sizing, Forecaster forecaster) {
+  FileChooser(
+      List<FileFacts> family,
+      Goal goal,
+      Scope scope,
+      Sizing sizing,
+      Forecaster forecaster,
+      Usage usage) {
     this.family = family;
-    this.goal = forecaster.goal();
+    this.goal = goal;
+    this.scope = scope;
     this.sizing = sizing;
     this.forecaster = forecaster;
+    this.usage = usage;
     names = new FileNames(goal);
-    whole = group(family);
+    maxBytes = Math.min(scope.maxBytes(), sizing.limits().groupBytes());
   }
 
   Choice choose() {
-    Choice nothing = new Choice(List.of(), Boxes.of(family));
-    if (whole.rows() == 0 || (!goal.full() && wasCutTogether())) {
-      return nothing;
+    List<FileFacts> wanted =
+        FileFacts.rows(family) == 0 ? List.of() : scope.full() ? family : worthwhile();
+    if (wanted.isEmpty()) {
+      return new Choice(List.of(), false);
     }
-    Choice all = rewrite(family);
-    if (goal.full()) {
-      return all;
-    } else if (whole.shape().files() == 1) {
-      return family.size() > 1 || mayBeUnsorted(family.get(0)) ? all : nothing;
-    }
-    Filters filters = new Filters(sample());
-    double best = rowsRead(filters, all.boxes.files());
-    double now = rowsRead(filters, nothing.boxes.files());
-    List<FileFacts> loose =
-        family.stream().filter(file -> isLoose(file, filters, best / whole.rows())).toList();
-    if (FileFacts.rows(loose) > 0) {
-      Choice some = loose.size() == family.size() ? all : rewrite(loose);
-      double then = rowsRead(filters, some.boxes.files());
-      if (now - then > LEAST_GAIN * rowsRead(filters, Boxes.of(loose).files())
-          || mustChange(loose)) {
-        return then > CLOSE_ENOUGH * best ? all : some;
-      }
-    }
-    double margin =
-        all.groups.size() > 1
-            ? WORTH_A_PASS
-            : family.stream().allMatch(this::isForeign) ? 1 / (1 - LEAST_GAIN) : DRIFTED;
-    return now > margin * best ? all : nothing;
+    return bytes(wanted) <= maxBytes
+        ? new Choice(List.of(move(wanted)), false)
+        : new Choice(pass(wanted), true);
   }
 
-  private boolean wasCutTogether() {
-    String first = names.groupOf(family.get(0).file());
-    return first != null
-        && family.stream().allMatch(file -> first.equals(names.groupOf(file.file())));
+  private List<FileFacts> worthwhile() {
+    // A workload may have changed since the files were cut.
+    if (!goal.fitted()
+        && !isForeign(family.get(0))
+        && family.stream().map(this::generation).distinct().count() == 1) {
+      return List.of();
+    } else if (group(family).shape().files() == 1) {
+      return family.size() > 1 || mayBeUnsorted(family.get(0)) ? family : List.of();
+    }
+    List<Entry> line = line();
+    double best = usage.rowsRead(move(family).boxes().files());
+    double now = usage.rowsRead(FileFacts.boxes(family));
+    List<FileFacts> chosen = List.of();
+    double leastCost = mustChange(family) ? Double.POSITIVE_INFINITY : now;
+    for (List<FileFacts> head : heads(line)) {
+      double price = best * price(head);
+      if (FileFacts.rows(head) > 0 && best + price < leastCost) {
+        double cost = now - move(head).gain(usage) + price;
+        if (cost < leastCost) {
+          leastCost = cost;
+          chosen = head;
+        }
+      }
+    }
+    return chosen;
+  }
+
+  private List<Entry> line() {
+    Map<String, Double> shares = new HashMap<>();
+    family.stream()
+        .filter(file -> !isForeign(file))
+        .collect(Collectors.groupingBy(this::generation))
+        .forEach((name, files) -> shares.put(name, shareRead(files)));
+    return family.stream()
+        .map(
+            file ->
+                new Entry(
+                    file,
+                    generation(file),
+                    isMissized(file),
+                    isForeign(file)
+                        ? shareRead(List.of(file))
+                        : shares.getOrDefault(generation(file), 0.0)))
+        .sorted(
+            Comparator.comparing(Entry::missized)
+                .thenComparingDouble(Entry::shareRead)
+                .thenComparing(Entry::generation)
+                .reversed())
+        .toList();
+  }
+
+  /**
+   * Growing sets from the head of the line, the last of them the family. Each keeps the table's
+   * order.
+   */
+  private List<List<FileFacts>> heads(List<Entry> line) {
+    List<List<FileFacts>> heads = new ArrayList<>();
+    Set<FileFacts> taken = Collections.newSetFromMap(new IdentityHashMap<>());
+    long bytes = 0;
+    long lastBytes = 0;
+    Entry first = line.get(0);
+    Entry previous = first;
+    for (Entry entry : line) {
+      boolean differs =
+          !entry.generation.equals(previous.generation) || entry.shareRead * STEP < first.shareRead;
+      if (!entry.missized && (previous.missized || (differs && bytes > STEP * lastBytes))) {
+        heads.add(family.stream().filter(taken::contains).toList());
+        lastBytes = bytes;
+        first = entry;
+      }
+      taken.add(entry.file);
+      bytes += entry.file.file().bytes();
+      previous = entry;
+    }
+    heads.add(family);
+    return heads;
+  }
+
+  private double price(List<FileFacts> files) {
+    double foreign =
+        (double) bytes(files.stream().filter(this::isForeign).toList()) / bytes(family);
+    double own =
+        (double) bytes(files.stream().filter(file -> !isForeign(file)).toList()) / bytes(family);
+    double ownPrice =
+        bytes(family) <= maxBytes
+            ? OWN_PRICE
+            : family.stream().anyMatch(this::isForeign) ? OWN_PRICE / 2 : WORTH_A_PASS;
+    return FOREIGN_PRICE * foreign + ownPrice * Math.sqrt(own);
+  }
+
+  private List<Move> pass(List<FileFacts> wanted) {
+    Group all = group(wanted);
+    Regions regions =
+        new Regions(all, forecaster.ofKeys(forecaster.sample(all), goal.keys()), maxBytes);
+    for (double shift : SHIFTS) {
+      List<Move> gaining =
+          regions.divide(shift).stream()
+              .filter(region -> bytes(region) <= scope.maxBytes())
+              .map(this::move)
+              .filter(
+                  move ->
+                      scope.full()
+                          || mustChange(move.group().inputs())
+                          || move.gain(usage) > WORTH_A_PASS * usage.rowsRead(move.boxes().files()))
+              .toList();
+      if (!gaining.isEmpty()) {
+        return gaining;
+      }
+    }
+    return List.of();
+  }
+
+  private double shareRead(List<FileFacts> files) {
+    return usage.rowsRead(FileFacts.boxes(files)) / Math.max(1, FileFacts.rows(files));
+  }
+
+  /** Empty for a file that this layout did not write. */
+  private String generation(FileFacts file) {
+    return Objects.requireNonNullElse(names.groupOf(file.file()), "");
   }
 
   private boolean isForeign(FileFacts file) {
-    return names.groupOf(file.file()) == null;
+    return generation(file).isEmpty();
   }
 
   /** Bounds cannot show whether the rows inside a file are in order. */
@@ -110,96 +221,32 @@ final class FileChooser {
     return goal.strategy() == Strategy.SORT && isForeign(file);
   }
 
+  private boolean isSmall(FileFacts file) {
+    return isForeign(file) ? sizing.isSmall(file) : sizing.isTiny(file);
+  }
+
+  private boolean isUnfit(FileFacts file) {
+    return mayBeUnsorted(file) || (isForeign(file) && sizing.isLarge(file));
+  }
+
   private boolean isMissized(FileFacts file) {
-    return isForeign(file) ? sizing.isSmall(file) || sizing.isLarge(file) : sizing.isTiny(file);
+    return isSmall(file) || isUnfit(file);
   }
 
-  private boolean isLoose(FileFacts file, Filters filters, double bestShare) {
-    return isMissized(file)
-        || mayBeUnsorted(file)
-        || (isForeign(file)
-            && rowsRead(filters, List.of(file.box())) > LOOSE * bestShare * file.box().rows());
+  private boolean mustChange(List<FileFacts> files) {
+    return sizing.mergesIntoFewer(files.stream().filter(this::isSmall).toList())
+        || files.stream().anyMatch(this::isUnfit);
   }
 
-  private boolean mustChange(List<FileFacts> loose) {
-    return sizing.mergesIntoFewer(
-            loose.stream().filter(file -> isMissized(file) && sizing.isSmall(file)).toList())
-        || loose.stream()
-            .anyMatch(file -> mayBeUnsorted(file) || (isForeign(file) && sizing.isLarge(file)));
-  }
-
-  /** A sort serves its first key. */
-  private double rowsRead(Filters filters, List<Box> files) {
-    return IntStream.range(0, goal.strategy() == Strategy.SORT ? 1 : goal.keys().size())
-        .filter(filters::apply)
-        .mapToDouble(key -> filters.rowsRead(key, files))
-        .sum();
-  }
-
-  private Choice rewrite(List<FileFacts> chosen) {
-    List<Group> groups =
-        FileFacts.dataBytes(chosen) > sizing.limits().groupBytes()
-            ? divide(chosen)
-            : List.of(chosen.size() == family.size() ? whole : group(chosen));
-    Set<FileFacts> rewritten = Collections.newSetFromMap(new IdentityHashMap<>());
-    List<Boxes> boxes = new ArrayList<>();
-    for (Group group : groups) {
-      rewritten.addAll(group.inputs());
-      boxes.add(
-          forecaster.forecast(
-              group, () -> group.equals(whole) ? sample() : forecaster.sample(group)));
-    }
-    boxes.add(Boxes.of(family.stream().filter(file -> !rewritten.contains(file)).toList()));
-    return new Choice(groups, Boxes.concat(boxes));
-  }
-
-  /**
-   * Groups files that lie near each other in the layout of them all, so that each pass comes closer
-   * to it.
-   */
-  private List<Group> divide(List<FileFacts> chosen) {
-    long bytes = FileFacts.dataBytes(chosen);
-    int count = (int) ((bytes - 1) / sizing.limits().groupBytes() + 1);
-    KeySample all = forecaster.sample(group(chosen));
-    Layout layout = goal.strategy().layout(all, new Shape(count, 8, 1));
-    double[] place = new double[chosen.size()];
-    long end = 0;
-    for (int file = 0, row = 0; file < place.length; file++) {
-      end += chosen.get(file).box().rows();
-      int first = row;
-      for (; row < all.size() && all.rows().ordinal(row) < end; row++) {
-        place[file] += layout.leafOfSampled(row);
-      }
-      place[file] /= Math.max(1, row - first);
-    }
-    Map<Long, Set<Integer>> members = new TreeMap<>();
-    long before = 0;
-    for (int file :
-        IntStream.range(0, place.length)
-            .boxed()
-            .sorted(Comparator.comparingDouble(file -> place[file]))
-            .toList()) {
-      members
-          .computeIfAbsent(
-              (long) ((before + chosen.get(file).dataBytes() / 2.0) / bytes * count),
-              key -> new TreeSet<>())
-          .add(file);
-      before += chosen.get(file).dataBytes();
-    }
-    return members.values().stream()
-        .map(files -> group(files.stream().map(chosen::get).toList()))
-        .filter(group -> group.rows() > 0)
-        .toList();
+  private Move move(List<FileFacts> files) {
+    return moves.computeIfAbsent(files, unused -> forecaster.forecast(group(files)));
   }
 
   private Group group(List<FileFacts> files) {
-    return new Group(files, goal, sizing, FileFacts.dataBytes(files));
+    return new Group(files, goal, sizing, usage, FileFacts.dataBytes(files));
   }
 
-  private KeySample sample() {
-    if (sample == null) {
-      sample = forecaster.sample(whole);
-    }
-    return sample;
+  private static long bytes(List<FileFacts> files) {
+    return files.stream().mapToLong(file -> file.file().bytes()).sum();
   }
 }

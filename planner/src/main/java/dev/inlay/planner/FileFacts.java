@@ -69,8 +69,7 @@ record FileFacts(
         new Box(
             file.rows(),
             keys.stream()
-                .map(key -> file.bounds().get(snapshot.boundedColumns().indexOf(key)))
-                .toList());
+                .map(key -> file.bounds().get(snapshot.boundedColumns().indexOf(key))).toList(), rowGroups.stream().mapToLong(group -> group.box.nulls()).reduce(0, (a, b) -> a | b));
     String signature =
         footer.schema().signature()
             + "\0"
@@ -91,10 +90,11 @@ record FileFacts(
     RowGroup group = footer.rowGroups().get(index);
     long keyBytes = 0;
     long entryBytes = 0;
-    for (Column key : keys) {
-      ParquetSchema.Leaf leaf = footer.schema().find(key);
+    long nulls = -1;
+for (int key = 0; key < keys.size(); key++) { ParquetSchema.Leaf leaf = footer.schema().find(keys.get(key));
       if (leaf != null) {
         ColumnMetaData chunk = group.getColumns().get(leaf.index()).getMeta_data();
+if (chunk.isSetStatistics() && chunk.getStatistics().isSetNull_count() && chunk.getStatistics().getNull_count() == 0) { nulls &= ~(1L << key); }
         keyBytes += chunk.getTotal_compressed_size();
         entryBytes +=
             Math.min(
@@ -104,7 +104,7 @@ record FileFacts(
     return new RowGroupFacts(
         file,
         index,
-        new Box(group.getNum_rows(), keys.stream().map(key -> footer.bounds(group, key)).toList()),
+        new Box(group.getNum_rows(), keys.stream().map(key -> footer.bounds(group, key)).toList(), nulls),
         keyBytes,
         entryBytes);
   }
@@ -113,7 +113,9 @@ record FileFacts(
     return files.stream().flatMap(file -> file.rowGroups.stream()).toList();
   }
 
-  static long rows(List<FileFacts> files) {
+  static List<Box> boxes(List<FileFacts> files) { return files.stream().map(FileFacts::box).toList(); }
+
+static long rows(List<FileFacts> files) {
     return files.stream().mapToLong(file -> file.box.rows()).sum();
   }
 

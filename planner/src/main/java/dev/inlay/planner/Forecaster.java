@@ -1,24 +1,26 @@
 package dev.inlay.planner;
 
 import dev.inlay.table.Bounds;
+import dev.inlay.table.Column;
 import dev.inlay.table.Table;
 import dev.inlay.zorder.KeySample;
 import dev.inlay.zorder.Layout;
 import dev.inlay.zorder.RankedKey;
 import dev.inlay.zorder.Shape;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntPredicate;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
  * Predicts the statistics of a group's new files, by laying a sample of it out as the rewrite will.
+ *
+ * @param columns what the sample holds and the boxes bound: the keys, and whatever else is filtered
+ *     on
  */
-record Forecaster(Table table, Goal goal, TableSample tableSample) {
+record Forecaster(Table table, List<Column> columns, TableSample tableSample) {
   private static final int SAMPLED_PER_FILE = 300;
   private static final int SAMPLED_PER_ROW_GROUP = 100;
   private static final int MIN_SAMPLE = 3000;
@@ -39,37 +41,50 @@ record Forecaster(Table table, Goal goal, TableSample tableSample) {
     return tableSample.of(group.inputs(), sampleSize(group.shape()));
   }
 
+  KeySample ofKeys(KeySample sample, List<Column> keys) {
+    return new KeySample(
+        sample.rows(), keys.stream().map(key -> sample.keys().get(columns.indexOf(key))).toList());
+  }
+
   /** A group that becomes one row group needs no sample. */
-  Boxes forecast(Group group, Supplier<KeySample> sampled) {
+  Move forecast(Group group) {
     Shape shape = group.shape();
-    KeySample sample = shape.rowGroups() == 1 ? null : sampled.get();
+    KeySample sample = shape.rowGroups() == 1 ? null : sample(group);
     if (sample == null || sample.size() == 0) {
       Box all = Boxes.of(group.inputs()).rowGroups().stream().reduce(Box::union).orElseThrow();
-      return new Boxes(List.of(recorded(all, key -> false)), List.of(all));
+      return new Move(group, new Boxes(List.of(recorded(all, key -> false)), List.of(all)));
     }
     Layout layout =
-        goal.strategy().layout(sample, new Shape(shape.files(), shape.rowGroupsPerFile(), 1));
-    List<Box> files = new ArrayList<>();
-    List<Box> rowGroups = new ArrayList<>();
+        group.layout(
+            ofKeys(sample, group.goal().keys()),
+            new Shape(shape.files(), shape.rowGroupsPerFile(), 1));
     double rowsPerPick = (double) group.rows() / sample.size();
-    for (Cell file : cells(sample, layout, shape.rowGroupsPerFile())) {
-      files.add(recorded(file.box(rowsPerPick, false), file.nans::get));
-    }
-    for (Cell rowGroup : cells(sample, layout, 1)) {
-      rowGroups.add(rowGroup.box(rowsPerPick, true));
-    }
-    return new Boxes(files, rowGroups);
+    return new Move(
+        group,
+        new Boxes(
+            files(sample, layout, rowsPerPick),
+            cells(sample, layout, 1).stream()
+                .map(rowGroup -> rowGroup.box(rowsPerPick, true))
+                .toList()));
+  }
+
+  /** The files of a layout that was built on the rows of this sample. */
+  List<Box> files(KeySample sample, Layout layout, double rowsPerPick) {
+    return cells(sample, layout, layout.shape().leaves() / layout.shape().files()).stream()
+        .map(file -> recorded(file.box(rowsPerPick, false), file.nans::get))
+        .toList();
   }
 
   private Box recorded(Box exact, IntPredicate hasNaN) {
     return new Box(
         exact.rows(),
-        IntStream.range(0, goal.keys().size())
+        IntStream.range(0, columns.size())
             .mapToObj(
                 key ->
                     table.recordedBounds(
-                        goal.keys().get(key), exact.bounds().get(key), hasNaN.test(key)))
-            .toList());
+                        columns.get(key), exact.bounds().get(key), hasNaN.test(key)))
+            .toList(),
+        exact.nulls());
   }
 
   private static List<Cell> cells(KeySample sample, Layout layout, int leavesPerCell) {
@@ -90,6 +105,7 @@ record Forecaster(Table table, Goal goal, TableSample tableSample) {
     private final int[] min;
     private final int[] max;
     int picks;
+    private long nulls;
 
     Cell(KeySample sample) {
       this.sample = sample;
@@ -104,7 +120,9 @@ record Forecaster(Table table, Goal goal, TableSample tableSample) {
         int rank = sample.keys().get(key).rank(row);
         if (rank > sample.keys().get(key).distinctValues()) {
           nans.set(key);
-        } else if (rank != RankedKey.NULL_RANK) {
+        } else if (rank == RankedKey.NULL_RANK) {
+          nulls |= 1L << key;
+        } else {
           min[key] = Math.min(min[key], rank);
           max[key] = Math.max(max[key], rank);
         }
@@ -124,7 +142,8 @@ record Forecaster(Table table, Goal goal, TableSample tableSample) {
                             ? Bounds.Rangeless.EMPTY
                             : Bounds.of(scale.value(min[key]), scale.value(max[key]));
                   })
-              .toList());
+              .toList(),
+          nulls);
     }
   }
 }

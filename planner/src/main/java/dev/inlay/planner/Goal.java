@@ -5,11 +5,11 @@ import dev.inlay.zorder.Strategy;
 import java.util.List;
 
 /**
- * The layout that the user asks for.
+ * The layout to reach.
  *
- * @param full whether to rewrite even what is well laid out
+ * @param fitted whether its cuts follow a workload
  */
-public record Goal(List<Column> keys, Strategy strategy, long targetFileBytes, boolean full) {
+public record Goal(List<Column> keys, Strategy strategy, long targetFileBytes, boolean fitted) {
   public Goal {
     if (keys.isEmpty() || targetFileBytes <= 0) {
       throw new IllegalArgumentException("a goal needs a key and a positive file size");

@@ -1,6 +1,8 @@
 package dev.inlay.planner;
 
 import dev.inlay.table.DataFile;
+import dev.inlay.zorder.KeySample;
+import dev.inlay.zorder.Layout;
 import dev.inlay.zorder.Shape;
 import java.util.List;
 
@@ -15,10 +17,12 @@ public final class Group {
   private final List<FileFacts> inputs;
   private final Goal goal;
   private final Sizing sizing;
+  private final Usage usage;
   private final Shape shape;
   private final long rows;
 
-  Group(List<FileFacts> inputs, Goal goal, Sizing sizing, long expectedBytes) {
+  Group(List<FileFacts> inputs, Goal goal, Sizing sizing, Usage usage, long expectedBytes) {
+    this.usage = usage;
     this.inputs = inputs;
     this.goal = goal;
     this.sizing = sizing;
@@ -58,7 +62,7 @@ public final class Group {
 
   /** The same files, cut for rows that turned out to take this many bytes when written. */
   Group resized(long outputBytes) {
-    return new Group(inputs, goal, sizing, outputBytes);
+    return new Group(inputs, goal, sizing, usage, outputBytes);
   }
 
   /**
@@ -74,6 +78,11 @@ public final class Group {
     Samples samples = new Samples(goal.keys(), reader, threads);
     List<FileFacts.RowGroupFacts> rowGroups = FileFacts.rowGroups(inputs);
     return new Cuts(this, samples, samples.join(rowGroups, samples.readAll(rowGroups, picks)));
+  }
+
+  /** Lays a sample of its keys out. */
+  Layout layout(KeySample sample, Shape leaves) {
+    return goal.strategy().layout(sample, leaves, usage.demand(inputs, sample));
   }
 
   Goal goal() {

@@ -1,6 +1,8 @@
 package dev.inlay.planner;
 
+import dev.inlay.stats.workload.Interval;
 import dev.inlay.table.Value;
+import dev.inlay.zorder.Demand;
 import dev.inlay.zorder.Layout;
 import dev.inlay.zorder.RankedKey;
 
@@ -12,6 +14,15 @@ record KeyScale(RankedKey key) {
 
   Value valueAt(int position) {
     return value(key.rank(key.rowOfValue(position)));
+  }
+
+  Demand.Run run(Interval interval) {
+    Value low = interval.low();
+    Value high = interval.high();
+    return new Demand.Run(
+        low == null ? 0 : countBelow(low),
+        high == null ? key.values() : countBelow(high),
+        interval.lowMoves());
   }
 
   int countBelow(Value value) {

@@ -7,17 +7,23 @@ import org.jspecify.annotations.Nullable;
  * What a run would do, and what it would gain.
  *
  * @param groups empty if there is nothing to do
- * @param whyNothing the reason then, as a sentence
+ * @param overBudget whether more is worth rewriting than the budget lets the groups hold
+ * @param whyNothing why there are no groups, as a sentence
  * @param notes what the user should know about the keys and the result, as sentences
  */
 public record Plan(
-    Goal goal,
+    Selection selection,
     List<Group> groups,
     int filesBefore,
     SkipRatios before,
     SkipRatios expected,
+    boolean overBudget,
     @Nullable String whyNothing,
     List<String> notes) {
+  public Goal goal() {
+    return selection.goal();
+  }
+
   public int filesRewritten() {
     return groups.stream().mapToInt(group -> group.inputs().size()).sum();
   }

@@ -1,23 +1,31 @@
 package dev.inlay.planner;
 
 import dev.inlay.table.Bounds;
+import dev.inlay.table.Column;
 import dev.inlay.zorder.Strategy;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Says in sentences what a plan's figures do not. */
-record PlanNotes(Goal goal, List<FileFacts> files, List<List<FileFacts>> families) {
+record PlanNotes(
+    Goal goal, List<Column> columns, List<FileFacts> files, List<List<FileFacts>> families) {
   private static final double NOTICEABLE = 0.02;
 
-  String whyNothing() {
+  String whyNothing(int includedFiles, boolean overBudget) {
     if (FileFacts.rows(files) == 0) {
       return "The table has no rows.";
+    } else if (includedFiles == 0) {
+      return "No file is within --where and --min-age.";
+    } else if (overBudget) {
+      return "No rewrite that fits in --max-rewrite would skip enough more rows to pay. A larger budget would gain more.";
     } else if (families.stream().allMatch(family -> family.size() == 1)) {
       return (partitions() == 1 ? "The table" : "Each partition")
           + " fits in one file of the target size, so there are no files to tell apart."
           + " Use a smaller --target-file-size to split it, or --full to order the rows inside.";
     }
-    return "The files are near the target size, and rewriting them would not skip enough more rows to pay. Use --full to rewrite them anyway.";
+    return "The files"
+        + (includedFiles < files.size() ? " within --where and --min-age" : "")
+        + " are near the target size, and rewriting them would not skip enough more rows to pay. Use --full to rewrite them anyway.";
   }
 
   List<String> notes(SkipRatios before, SkipRatios expected) {
@@ -27,7 +35,7 @@ record PlanNotes(Goal goal, List<FileFacts> files, List<List<FileFacts>> familie
       String name = goal.keys().get(key).name();
       Bounds all = Bounds.Rangeless.EMPTY;
       for (Box rowGroup : rowGroups) {
-        all = all.union(rowGroup.bounds().get(key));
+        all = all.union(rowGroup.bounds().get(columns.indexOf(goal.keys().get(key))));
       }
       if (all == Bounds.Rangeless.EMPTY) {
         notes.add("Key " + name + " is null in every row, so it adds nothing to the layout.");

@@ -74,6 +74,18 @@ record Samples(List<Column> keys, KeyReader reader, int threads) {
     return rank(all);
   }
 
+  /** Some rows of a sample, given in ascending order. */
+  KeySample pick(KeySample sample, int[] rows) {
+    KeyRows picked = blank(rows.length);
+    for (int row = 0; row < rows.length; row++) {
+      picked.setOrdinal(row, sample.rows().ordinal(rows[row]));
+      for (int key = 0; key < keys.size(); key++) {
+        picked.copy(key, row, sample.rows(), rows[row]);
+      }
+    }
+    return rank(picked);
+  }
+
   KeySample rank(KeyRows rows) {
     return new KeySample(
         rows,

@@ -1,29 +1,30 @@
 package dev.inlay.planner;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 
 /**
- * The share of a table's rows that a narrow filter skips.
+ * The share of a table's rows that a query skips on average, or without a workload, a narrow
+ * filter.
  *
  * @param byKey in the order of the keys
- * @param overall the mean over the keys that have values
+ * @param overall over all queries, or the mean over the keys that have values
  */
 public record SkipRatios(List<Ratio> byKey, Ratio overall) {
   /** By the bounds of whole files, and by those of row groups. */
   public record Ratio(double byFile, double byRowGroup) {}
 
-  static SkipRatios of(Boxes boxes, Filters filters, int keys) {
+  /** For narrow filters. {@code keys} are indexes of the boxes' columns. */
+  static SkipRatios of(Boxes boxes, Filters filters, List<Integer> keys) {
     List<Ratio> byKey =
-        IntStream.range(0, keys)
-            .mapToObj(
-                key ->
-                    new Ratio(
-                        skipped(filters, key, boxes.files()),
-                        skipped(filters, key, boxes.rowGroups())))
-            .toList();
+        keys.stream().map(key -> ratio(boxes, some -> filters.rowsRead(key, some))).toList();
     List<Ratio> counted =
-        IntStream.range(0, keys).filter(filters::apply).mapToObj(byKey::get).toList();
+        IntStream.range(0, keys.size())
+            .filter(at -> filters.apply(keys.get(at)))
+            .mapToObj(byKey::get)
+            .toList();
     return new SkipRatios(
         byKey,
         new Ratio(
@@ -31,8 +32,25 @@ public record SkipRatios(List<Ratio> byKey, Ratio overall) {
             counted.stream().mapToDouble(Ratio::byRowGroup).average().orElse(0)));
   }
 
-  private static double skipped(Filters filters, int key, List<Box> boxes) {
+  /** For a workload. A key that no query filters on gets the figure of narrow filters. */
+  static SkipRatios of(Boxes boxes, Filters filters, List<Integer> keys, Lookups lookups) {
+    List<Ratio> byKey = new ArrayList<>();
+    for (int key : keys) {
+      Lookups onKey = lookups.having(term -> term.column() == key);
+      byKey.add(
+          ratio(
+              boxes,
+              onKey.all().isEmpty() ? some -> filters.rowsRead(key, some) : onKey::rowsRead));
+    }
+    return new SkipRatios(byKey, ratio(boxes, lookups::rowsRead));
+  }
+
+  private static Ratio ratio(Boxes boxes, ToDoubleFunction<List<Box>> rowsRead) {
+    return new Ratio(skipped(boxes.files(), rowsRead), skipped(boxes.rowGroups(), rowsRead));
+  }
+
+  private static double skipped(List<Box> boxes, ToDoubleFunction<List<Box>> rowsRead) {
     long rows = boxes.stream().mapToLong(Box::rows).sum();
-    return rows == 0 ? 0 : Math.max(0, 1 - filters.rowsRead(key, boxes) / rows);
+    return rows == 0 ? 0 : Math.max(0, 1 - rowsRead.applyAsDouble(boxes) / rows);
   }
 }

@@ -1,9 +1,11 @@
 package dev.inlay.table;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.function.Predicate;
 import org.apache.parquet.io.InputFile;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table in any format. Implementations are thread-safe, and only {@link #begin} and {@link #undo}
@@ -44,6 +46,22 @@ public interface Table extends AutoCloseable {
    * @throws InlayException REFUSED if the scan has refusals; CONFLICT if another run is at work
    */
   Transaction begin(Predicate<Column> withBounds, Duration retain);
+
+  /** What {@link Transaction#rememberLayout} last stored, or null. */
+  default @Nullable String rememberedLayout() {
+    return null;
+  }
+
+  /** The columns by which the table declares its rows to be sorted, if any. */
+  default List<String> sortColumns() {
+    return List.of();
+  }
+
+  /** Tells which files of the latest scan joined the table after a moment. */
+  default Predicate<DataFile> arrivedAfter(Instant moment) {
+    throw InlayException.refused(
+        "This table does not say when its files arrived. Leave out --min-age.");
+  }
 
   /** Where a partition's files go in a new folder, relative to its root. */
   default String outputDirectory(String partition) {

@@ -39,6 +39,11 @@ public interface Transaction extends AutoCloseable {
    */
   void finish();
 
+  /**
+   * Stores a line of text with the table, if it has a place for one. May follow {@link #finish}.
+   */
+  default void rememberLayout(String text) {}
+
   /** Deletes the new files that are known not to be committed, and lets other runs in. */
   @Override
   void close();

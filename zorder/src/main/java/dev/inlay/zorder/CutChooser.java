@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.inlay.zorder.CutTreeBuilder.Cell;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Picks the cut of one cell that leaves the fewest rows to read once both children are cut in turn.
@@ -12,11 +14,15 @@ import java.util.List;
  * <p>Each key offers the middle slab boundary of the cell's best {@link Grid}. Where that falls
  * inside a run of equal values, or the cell has nulls or NaN, the run's ends are offered too. Every
  * offer is scored on the boxes that the children really have, so a cut that also narrows a
- * correlated key gets the credit.
+ * correlated key gets the credit. Under a workload, cuts off the middle are offered as well, since
+ * parting the rows that are read often from the rest lets each side be cut in its own way.
  */
 final class CutChooser {
   /** Rows looked at to measure the boxes of one key's offers, for files, row groups and pages. */
   private static final int[] MEASURED_ROWS = {1024, 256, 64};
+
+  /** The left child's share in the further offers. A smaller one would make the tree deep. */
+  private static final double[] UNEVEN_SHARES = {0.125, 0.25, 0.375, 0.5, 0.625, 0.75, 0.875};
 
   /**
    * The left child gets the rows before {@code at} in the key's order, and fills {@code leftParts}.
@@ -25,15 +31,17 @@ final class CutChooser {
 
   private final List<RankedKey> keys;
   private final int[][] sortedRows;
+  private final Demand demand;
 
-  CutChooser(KeySample sample, int[][] sortedRows) {
+  CutChooser(KeySample sample, int[][] sortedRows, Demand demand) {
+    this.demand = demand;
     this.keys = sample.keys();
     this.sortedRows = sortedRows;
   }
 
   Cut choose(Cell cell) {
     int stride = Math.max(1, cell.rows() / MEASURED_ROWS[cell.level()]);
-    Grid grid = new Grid(measure(0, cell.from(), cell.to(), stride), cell.parts());
+    Prospect grid = demand.prospect(measure(0, cell.from(), cell.to(), stride), cell.parts());
     Cut best = null;
     double leastRead = Double.POSITIVE_INFINITY;
     for (int key = 0; key < keys.size(); key++) {
@@ -51,39 +59,48 @@ final class CutChooser {
   }
 
   private double rowsRead(int key, int from, int to, int stride, int parts) {
-    return (to - from) * new Grid(measure(key, from, to, stride), parts).shareRead();
+    return (to - from) * demand.prospect(measure(key, from, to, stride), parts).shareRead();
   }
 
-  private List<Extent> measure(int sortKey, int from, int to, int stride) {
-    List<Extent> box = new ArrayList<>(keys.size());
+  private List<Span> measure(int sortKey, int from, int to, int stride) {
+    List<Span> box = new ArrayList<>(keys.size());
     for (RankedKey key : keys) {
-      box.add(Extent.of(key, sortedRows[sortKey], from, to, stride));
+      box.add(Span.of(key, sortedRows[sortKey], from, to, stride));
     }
     return box;
   }
 
   /** Cuts between two values come first, so that they win a draw. */
-  private List<Cut> offers(Cell cell, int key, int slabs) {
-    RankedKey ranked = keys.get(key);
+  private Set<Cut> offers(Cell cell, int key, int slabs) {
+    Set<Cut> offers = new LinkedHashSet<>();
+    offerAround(cell, key, RankedKey.NULL_RANK + 1, offers);
+    offerAround(cell, key, keys.get(key).distinctValues() + 1, offers);
     int leftSlabs = slabs / 2;
-    Cut even = evenCut(cell, key, (int) Math.round((double) cell.parts() * leftSlabs / slabs));
-    List<Cut> offers = new ArrayList<>();
-    int rank = ranked.rank(sortedRows[key][even.at]);
-    if (rank == ranked.rank(sortedRows[key][even.at - 1])) {
+    offerShare(cell, key, (double) leftSlabs / slabs, offers);
+    // Pages are too many to try more for.
+    if (!demand.isEven() && cell.level() < MEASURED_ROWS.length - 1) {
+      for (double share : UNEVEN_SHARES) {
+        offerShare(cell, key, share, offers);
+      }
+    }
+    return offers;
+  }
+
+  private void offerShare(Cell cell, int key, double share, Set<Cut> offers) {
+    Cut even = evenCut(cell, key, (int) Math.round(cell.parts() * share));
+    int rank = keys.get(key).rank(sortedRows[key][even.at]);
+    if (rank == keys.get(key).rank(sortedRows[key][even.at - 1])) {
       offerAround(cell, key, rank, offers);
       offerAround(cell, key, rank + 1, offers);
     }
-    offerAround(cell, key, RankedKey.NULL_RANK + 1, offers);
-    offerAround(cell, key, ranked.distinctValues() + 1, offers);
     offers.add(even);
-    return offers;
   }
 
   /**
    * Offers the place where a rank starts if whole parts fit on both sides, and the even cuts beside
    * it if not.
    */
-  private void offerAround(Cell cell, int key, int rank, List<Cut> offers) {
+  private void offerAround(Cell cell, int key, int rank, Set<Cut> offers) {
     int at = firstWithRank(cell, key, rank);
     if (at == cell.from() || at == cell.to()) {
       return;

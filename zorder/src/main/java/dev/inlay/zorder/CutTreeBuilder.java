@@ -43,13 +43,13 @@ final class CutTreeBuilder {
     }
   }
 
-  CutTreeBuilder(KeySample sample, Shape shape) {
+  CutTreeBuilder(KeySample sample, Shape shape, Demand demand) {
     this.sample = sample;
     this.shape = shape;
     partsAtLevel = new int[] {shape.files(), shape.rowGroupsPerFile(), shape.pagesPerRowGroup()};
     leavesPerPart = new int[] {shape.leaves() / shape.files(), shape.pagesPerRowGroup(), 1};
     sortedRows = sample.keys().stream().map(RankedKey::sortedRows).toArray(int[][]::new);
-    chooser = new CutChooser(sample, sortedRows);
+    chooser = new CutChooser(sample, sortedRows, demand);
     nodes = new CutTree.Node[2 * shape.leaves() - 1];
     sampledLeaves = new int[sample.size()];
     goesRight = new int[sample.size()];

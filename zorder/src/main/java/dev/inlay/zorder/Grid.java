@@ -11,7 +11,7 @@ import java.util.List;
  * parts on two free keys get 6 slabs on one and 5.3 on the other, while beside a key with two
  * values they get 2 and 16.
  */
-final class Grid {
+final class Grid implements Prospect {
   private final List<Extent> box;
   private final double[] slabs;
 
@@ -27,12 +27,14 @@ final class Grid {
     }
   }
 
-  int slabs(int key) {
+  @Override
+  public int slabs(int key) {
     return (int) Math.round(slabs[key]);
   }
 
   /** The share of the box's rows that is read, summed over one filter on each key. */
-  double shareRead() {
+  @Override
+  public double shareRead() {
     double share = 0;
     for (int key = 0; key < slabs.length; key++) {
       share += box.get(key).shareRead(slabs[key]);

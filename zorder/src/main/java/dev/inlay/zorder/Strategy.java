@@ -8,9 +8,14 @@ public enum Strategy {
   SORT;
 
   /** Lays the sampled rows out. The sample must not be empty. */
-  public Layout layout(KeySample sample, Shape shape) {
+  public Layout layout(KeySample sample, Shape shape, Demand demand) {
     return this == ZORDER
-        ? new CutTreeBuilder(sample, shape).build()
+        ? new CutTreeBuilder(sample, shape, demand).build()
         : new SortedRanges(sample, shape);
+  }
+
+  /** For narrow filters on each key, equally often. */
+  public Layout layout(KeySample sample, Shape shape) {
+    return layout(sample, shape, Demand.narrow(sample, key -> 1));
   }
 }

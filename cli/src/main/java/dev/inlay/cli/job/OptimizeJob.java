@@ -1,4 +1,6 @@
 package dev.inlay.cli.job;
+import dev.inlay.planner.Scope;
+import java.util.ArrayList;
 
 import dev.inlay.planner.Goal;
 import dev.inlay.planner.Keys;
@@ -24,13 +26,13 @@ import org.jspecify.annotations.Nullable;
 /** One run on one table: scan, plan, rewrite, commit. */
 public final class OptimizeJob {
   private final Table table;
-  private final Request request;
+  private final Request request; private final Intent intent;
   private final Machine machine;
   private final Progress progress;
 
   public OptimizeJob(Table table, Request request, Machine machine, Progress progress) {
     this.table = table;
-    this.request = request;
+    this.request = request; this.intent = new Intent(table, request);
     this.machine = machine;
     this.progress = progress;
   }
@@ -38,7 +40,7 @@ public final class OptimizeJob {
   /** Whatever this throws, every row is still in the table. */
   public Outcome run() {
     progress.start("Scanning", 0);
-    Predicate<Column> keys = Keys.named(request.columns());
+    Predicate<Column> keys = intent.bounded();
     Path output = request.output();
     if (request.dryRun()) {
       Snapshot snapshot = table.scan(keys);
@@ -70,29 +72,19 @@ public final class OptimizeJob {
           snapshot.notes(),
           Needs.of(List.of(), machine));
     }
-    Keys keys = Keys.resolve(request.columns(), snapshot);
-    long targetBytes =
-        Objects.requireNonNullElse(
-            request.targetFileBytes(), table.writeSettings().targetFileBytes());
-    Goal goal =
-        new Goal(
-            keys.columns(),
-            request.strategy(),
-            targetBytes,
-            request.full() || request.output() != null);
-    Resources resources = machine.resources();
+        Intent.Resolved wished = intent.resolve(snapshot);
+    Scope scope = request.reach().scope(table, request.full() || request.output() != null);
+Resources resources = machine.resources();
     try (Rewriter rewriter = new Rewriter(table, resources)) {
       progress.start("Planning", 0);
       Planner planner =
           new Planner(
-              table, snapshot, goal, machine.limits(table.writeSettings()), rewriter::sample);
-      Plan plan = planner.plan();
+              table, snapshot, wished.wish(), machine.limits(table.writeSettings()), rewriter::sample);
+      Plan plan = planner.plan(scope); Goal goal = plan.goal();
       Room room = Room.forPlan(plan, table, request, machine);
       List<String> notes =
-          Stream.of(keys.notes(), plan.notes(), snapshot.notes(), room.shortage().stream().toList())
-              .flatMap(List::stream)
-              .toList();
-      if (transaction == null || plan.groups().isEmpty()) {
+          new ArrayList<>(Stream.of(wished.notes(), plan.notes(), snapshot.notes(), room.shortage().stream().toList())
+              .flatMap(List::stream).toList()); if (transaction == null || plan.groups().isEmpty()) { if (transaction != null) { notes.addAll(intent.remember(goal, transaction)); }
         return new Outcome(
             transaction == null ? Outcome.Status.DRY_RUN : Outcome.Status.NOTHING_TO_DO,
             snapshot,
@@ -111,18 +103,18 @@ public final class OptimizeJob {
           new GroupRunner(transaction, rewriter, machine, goal, request.verify(), progress)
               .run(plan.groups());
       progress.start("Finishing", 0);
-      transaction.finish();
+      transaction.finish(); notes.addAll(done.notes()); notes.addAll(intent.remember(goal, transaction));
       return new Outcome(
-          done.lost().isEmpty() ? Outcome.Status.OPTIMIZED : Outcome.Status.PARTIAL,
+          done.lost().isEmpty() && !plan.overBudget() ? Outcome.Status.OPTIMIZED : Outcome.Status.PARTIAL,
           snapshot,
           plan,
           plan.filesBefore() - done.inputFiles() + done.outputFiles(),
           done.inputFiles(),
           done.inputBytes(),
           done.outputBytes(),
-          measure(planner, goal),
+          measure(planner),
           done.lost(),
-          Stream.concat(notes.stream(), done.notes().stream()).toList(),
+          notes,
           room.needs());
     }
   }
@@ -131,14 +123,14 @@ public final class OptimizeJob {
    * Returns null if another writer makes the table unreadable just now, which is no reason to fail
    * a finished run.
    */
-  private @Nullable SkipRatios measure(Planner planner, Goal goal) {
+  private @Nullable SkipRatios measure(Planner planner) {
     Path output = request.output();
-    List<String> names = goal.keys().stream().map(Column::name).toList();
+    
     try (Table copy = output == null ? null : Tables.open(output.toString(), machine.threads())) {
       Table result = copy == null ? table : copy;
-      Snapshot snapshot = result.scan(Keys.named(names));
+      Snapshot snapshot = result.scan(Keys.named(planner.columnNames()));
       return planner.measure(
-          result, snapshot, names.stream().map(name -> Keys.find(name, snapshot)).toList());
+          result, snapshot);
     } catch (InlayException e) {
       return null;
     }

@@ -9,15 +9,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the user asks of one run.
  *
- * @param targetFileBytes null for the table's own setting
+ * @param columns empty for the table's last keys, or its sort order
+ * @param strategy null for that of those keys, else Z-order
+ * @param targetFileBytes null for that of the last run, else the table's own setting
  * @param output a new folder to write instead of changing the table, or null
  */
 public record Request(
     List<String> columns,
-    Strategy strategy,
+    @Nullable Strategy strategy,
     @Nullable Long targetFileBytes,
     boolean dryRun,
     boolean full,
     boolean verify,
     @Nullable Path output,
-    Duration retain) {}
+    Duration retain,
+    Reach reach) {}

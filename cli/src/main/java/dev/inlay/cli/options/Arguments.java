@@ -1,4 +1,5 @@
 package dev.inlay.cli.options;
+import dev.inlay.planner.Scope;
 
 import dev.inlay.cli.job.Machine;
 import dev.inlay.table.InlayException;
@@ -75,8 +76,8 @@ public final class Arguments {
     return names;
   }
 
-  public Strategy strategy() {
-    String text = Objects.requireNonNullElse(text(Option.STRATEGY), "zorder");
+  /** Null if there is no --strategy. */
+public @Nullable Strategy strategy() { String text = text(Option.STRATEGY); if (text == null) { return null; }
     return switch (text.toLowerCase(Locale.ROOT)) {
       case "zorder", "z-order" -> Strategy.ZORDER;
       case "sort" -> Strategy.SORT;
@@ -124,7 +125,11 @@ public final class Arguments {
     return Integer.parseInt(text);
   }
 
-  public Duration retain() {
+  public Duration minAge() { String text = text(Option.MIN_AGE); return text == null ? Duration.ZERO : Quantities.duration(Option.MIN_AGE, text); }
+
+public long maxRewriteBytes() { String text = text(Option.MAX_REWRITE); return text == null ? Scope.NO_BUDGET : Quantities.bytes(Option.MAX_REWRITE, text); }
+
+public Duration retain() {
     String text = text(Option.RETAIN);
     return text == null ? DEFAULT_RETAIN : Quantities.duration(Option.RETAIN, text);
   }

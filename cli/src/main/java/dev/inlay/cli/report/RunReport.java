@@ -1,4 +1,5 @@
 package dev.inlay.cli.report;
+import java.util.Objects;
 
 import dev.inlay.cli.job.Needs;
 import dev.inlay.cli.job.Outcome;
@@ -85,12 +86,12 @@ public record RunReport(
                 ? " (target size " + Units.bytes(plan.goal().targetFileBytes())
                 : " (" + Units.bytes(outcome.bytesWritten()))
             + "), "
-            + (request.strategy() == Strategy.SORT ? "sorted" : "Z-ordered")
+            + (strategy() == Strategy.SORT ? "sorted" : "Z-ordered")
             + " by "
             + String.join(", ", keys());
     if (request.dryRun()) {
       page.item("Plan", "Rewrite " + action + ". This is a dry run: nothing was written.");
-    } else if (outcome.status() == Outcome.Status.PARTIAL) {
+    } else if (!outcome.lost().isEmpty()) {
       page.item(
           Page.Tone.WARNING,
           "Partial",
@@ -100,8 +101,8 @@ public record RunReport(
               + (outcome.filesRewritten() == 0 ? "none" : action)
               + ". The rest stay as they were.");
     } else {
-      page.item(Page.Tone.GOOD, "Done", "Rewrote " + action + ", in " + Units.time(elapsed) + ".");
-    }
+      page.item(Page.Tone.GOOD, "Done", "Rewrote " + action + ", in " + Units.time(elapsed) + "."); }
+if (plan.overBudget()) { page.item(Page.Tone.WARNING, "Budget", "More is worth rewriting than --max-rewrite allows. Further runs go on from here."); }
   }
 
   /** Speaks of row groups where only they gain, as in a table of one file. */
@@ -185,7 +186,7 @@ public record RunReport(
     json.put("status", outcome.status().name().toLowerCase(Locale.ROOT).replace('_', '-'));
     table.writeJson(json);
     json.put("keys", keys())
-        .put("strategy", request.strategy().name().toLowerCase(Locale.ROOT))
+        .put("strategy", strategy().name().toLowerCase(Locale.ROOT))
         .put("rows", outcome.before().rows())
         .put("bytes", outcome.before().bytes())
         .object(
@@ -201,7 +202,7 @@ public record RunReport(
         .put("tempDiskBytes", outcome.needs().tempBytes());
     skipTable().writeJson(json);
     if (plan != null) {
-      json.put("targetFileBytes", plan.goal().targetFileBytes());
+      json.put("targetFileBytes", plan.goal().targetFileBytes()).put("overBudget", plan.overBudget());
     }
     if (request.output() != null) {
       json.put("output", request.output().toAbsolutePath().toString());
@@ -225,7 +226,9 @@ public record RunReport(
         : new SkipTable(keys(), plan.before(), plan.expected(), outcome.after());
   }
 
-  private List<String> keys() {
+  private Strategy strategy() { return outcome.plan() == null ? Objects.requireNonNullElse(request.strategy(), Strategy.ZORDER) : outcome.plan().goal().strategy(); }
+
+private List<String> keys() {
     return outcome.plan() == null
         ? List.of()
         : outcome.plan().goal().keys().stream().map(Column::name).toList();

@@ -62,26 +62,17 @@ final class DuckTable implements AutoCloseable {
     }
   }
 
-  Outcome run(String keys, long targetBytes, Strategy strategy, boolean dryRun) {
+    Outcome run(String keys, long targetBytes, Strategy strategy, boolean dryRun) {
+    return run(new Request(List.of(keys.split(",")), strategy, targetBytes, dryRun, false, false, null, Duration.ZERO, Reach.ALL));
+  }
+
+  Outcome run(Request request) {
     try (Table table = Tables.open(root.toString(), 2)) {
-      return new OptimizeJob(
-              table,
-              new Request(
-                  List.of(keys.split(",")),
-                  strategy,
-                  targetBytes,
-                  dryRun,
-                  false,
-                  false,
-                  null,
-                  Duration.ZERO),
-              machine,
-              SILENT)
-          .run();
+      return new OptimizeJob(table, request, machine, SILENT).run();
     }
   }
 
-  Outcome optimize(String keys, long targetBytes) throws SQLException {
+Outcome optimize(String keys, long targetBytes) throws SQLException {
     String before = fingerprint();
     Outcome outcome = run(keys, targetBytes, Strategy.ZORDER, false);
     assertThat(fingerprint()).isEqualTo(before);

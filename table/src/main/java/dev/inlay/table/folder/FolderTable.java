@@ -15,12 +15,14 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.apache.parquet.io.InputFile;
+import org.jspecify.annotations.Nullable;
 
 /** A local folder of Parquet files, flat or Hive-partitioned, or one partition of such a folder. */
 public final class FolderTable implements Table {
@@ -163,6 +165,16 @@ public final class FolderTable implements Table {
   private Run start() throws IOException {
     Objections.throwIfAny(Objections.toPlace(folder, state).all());
     return Run.start(state, pace);
+  }
+
+  @Override
+  public @Nullable String rememberedLayout() {
+    return state.readLayout();
+  }
+
+  @Override
+  public Predicate<DataFile> arrivedAfter(Instant moment) {
+    return file -> Path.of(file.path()).toFile().lastModified() > moment.toEpochMilli();
   }
 
   @Override

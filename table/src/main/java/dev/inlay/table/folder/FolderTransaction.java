@@ -103,6 +103,15 @@ final class FolderTransaction implements Transaction {
     }
   }
 
+  @Override
+  public void rememberLayout(String text) {
+    try {
+      run.state().writeLayout(text);
+    } catch (IOException e) {
+      throw Disk.failure("write to " + run.state().path(), e);
+    }
+  }
+
   private Path root() {
     return run.state().root();
   }

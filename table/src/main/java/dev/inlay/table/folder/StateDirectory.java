@@ -2,11 +2,13 @@ package dev.inlay.table.folder;
 
 import dev.inlay.table.InlayException;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The hidden sibling of a table's root, which holds all of Inlay's state for it.
@@ -52,6 +54,26 @@ record StateDirectory(Path root) {
   /** Other writers' files that lost a race. Inlay never deletes them. */
   Path setAside() {
     return path().resolve("set-aside");
+  }
+
+  private Path layout() {
+    return path().resolve("layout");
+  }
+
+  /** Null if there is none, or if the state is another user's. */
+  @Nullable String readLayout() {
+    try {
+      return new String(Files.readAllBytes(layout()), StandardCharsets.UTF_8);
+    } catch (IOException e) {
+      return null;
+    }
+  }
+
+  /** A crash leaves the old text or the new. */
+  void writeLayout(String text) throws IOException {
+    Path draft = Files.writeString(Files.createDirectories(scratch()).resolve("layout"), text);
+    Disk.sync(draft);
+    Disk.rename(draft, layout());
   }
 
   /** Private, because replaced files are no longer guarded by the modes of their directories. */

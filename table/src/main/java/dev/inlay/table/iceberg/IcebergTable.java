@@ -12,15 +12,23 @@ import dev.inlay.table.Transaction;
 import dev.inlay.table.WriteSettings;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.SnapshotChanges;
 import org.apache.iceberg.TableMetadata;
 import org.apache.parquet.io.InputFile;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An Iceberg table. Each scan reads its newest version; settings are those of the last one read.
  */
 public final class IcebergTable implements Table {
+  static final String LAYOUT_PROPERTY = "inlay.layout";
+
   private final Home home;
   private final int threads;
   private final FooterReader footers = new FooterReader();
@@ -102,6 +110,40 @@ public final class IcebergTable implements Table {
   @Override
   public List<String> keyNotes(List<Column> keys) {
     return keys.stream().flatMap(key -> settings.metrics.notes(key).stream()).toList();
+  }
+
+  @Override
+  public @Nullable String rememberedLayout() {
+    return settings.metadata.properties().get(LAYOUT_PROPERTY);
+  }
+
+  /** Up to the first transform, whose order is not that of its column alone. */
+  @Override
+  public List<String> sortColumns() {
+    TableMetadata metadata = settings.metadata;
+    return metadata.sortOrder().fields().stream()
+        .takeWhile(field -> field.transform().isIdentity())
+        .map(field -> metadata.schema().findColumnName(field.sourceId()))
+        .toList();
+  }
+
+  @Override
+  public Predicate<DataFile> arrivedAfter(Instant moment) {
+    Set<String> added = new HashSet<>();
+    try {
+      for (var snapshot : settings.metadata.snapshots()) {
+        if (snapshot.timestampMillis() > moment.toEpochMilli()) {
+          SnapshotChanges.builderFor(new BaseTable(home.operations(), location()))
+              .snapshot(snapshot)
+              .build()
+              .addedDataFiles()
+              .forEach(file -> added.add(file.location()));
+        }
+      }
+    } catch (RuntimeException e) {
+      throw Failures.explain("read the recent snapshots of " + location(), e);
+    }
+    return file -> added.contains(file.path());
   }
 
   /** Replaced files stay until their snapshots expire, whatever {@code retain} says. */

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
@@ -235,6 +236,19 @@ final class IcebergTransaction implements Transaction {
             "merge the manifests of " + home.location() + ", though its new files are committed",
             e);
       }
+    }
+  }
+
+  /** Goes around the run's operations, which are for commits that make a snapshot. */
+  @Override
+  public void rememberLayout(String text) {
+    try {
+      new BaseTable(home.operations(), home.location())
+          .updateProperties()
+          .set(IcebergTable.LAYOUT_PROPERTY, text)
+          .commit();
+    } catch (RuntimeException e) {
+      throw Failures.explain("set a property of " + home.location(), e);
     }
   }
 

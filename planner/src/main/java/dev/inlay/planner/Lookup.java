@@ -1,0 +1,47 @@
+package dev.inlay.planner;
+
+import dev.inlay.stats.workload.Constraint;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+
+/**
+ * A query in terms of a plan's columns.
+ *
+ * @param alternatives an OR of ANDs, each in the order of its columns
+ */
+record Lookup(double weight, List<List<Term>> alternatives) {
+  /** What passes of the column at an index. */
+  record Term(int column, Constraint constraint) {
+    boolean meets(Box box) {
+      return (constraint.nulls() && box.mayHoldNull(column))
+          || constraint.meets(box.bounds().get(column));
+    }
+  }
+
+  boolean meets(Box box) {
+    for (List<Term> terms : alternatives) {
+      int met = 0;
+      while (met < terms.size() && terms.get(met).meets(box)) {
+        met++;
+      }
+      if (met == terms.size()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  boolean has(Predicate<Term> wanted) {
+    return alternatives.stream().anyMatch(terms -> terms.stream().anyMatch(wanted));
+  }
+
+  Lookup weighing(double newWeight) {
+    return new Lookup(newWeight, alternatives);
+  }
+
+  Lookup map(UnaryOperator<Term> change) {
+    return new Lookup(
+        weight, alternatives.stream().map(terms -> terms.stream().map(change).toList()).toList());
+  }
+}
