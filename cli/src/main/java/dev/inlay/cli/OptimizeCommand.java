@@ -1,16 +1,15 @@
 package dev.inlay.cli;
-import dev.inlay.cli.job.Reach;
-import dev.inlay.cli.job.Intent;
 
+import dev.inlay.cli.job.Intent;
 import dev.inlay.cli.job.Machine;
 import dev.inlay.cli.job.OptimizeJob;
 import dev.inlay.cli.job.Outcome;
 import dev.inlay.cli.job.Progress;
+import dev.inlay.cli.job.Reach;
 import dev.inlay.cli.job.Request;
 import dev.inlay.cli.options.Arguments;
 import dev.inlay.cli.options.Command;
 import dev.inlay.cli.options.Option;
-import dev.inlay.cli.report.Printable;
 import dev.inlay.cli.report.RunReport;
 import dev.inlay.cli.report.TableHeading;
 import dev.inlay.cli.report.Units;
@@ -25,7 +24,7 @@ import java.util.List;
 final class OptimizeCommand {
   private OptimizeCommand() {}
 
-    static Result run(Arguments arguments, Progress progress) {
+  static Result run(Arguments arguments, Progress progress) {
     long start = System.nanoTime();
     Request request = request(arguments);
     Machine machine = Machine.current(arguments.threads(), arguments.tempDirectory());
@@ -48,35 +47,38 @@ final class OptimizeCommand {
   private static Request request(Arguments arguments) {
     Reach reach = new Reach(arguments.minAge(), arguments.maxRewriteBytes());
     if (arguments.output() != null && !reach.equals(Reach.ALL)) {
-      throw InlayException.refused("--output writes every row, so it cannot be combined with --where, --min-age or --max-rewrite.");
+      throw InlayException.refused(
+          "--output writes every row, so it cannot be combined with --where, --min-age or --max-rewrite.");
     }
     return new Request(
-            arguments.columns(),
-            arguments.strategy(),
-            arguments.targetFileBytes(),
-            arguments.has(Option.DRY_RUN),
-            arguments.has(Option.FULL),
-            arguments.has(Option.VERIFY),
-            arguments.output(),
-            arguments.retain(), reach);
+        arguments.columns(),
+        arguments.strategy(),
+        arguments.targetFileBytes(),
+        arguments.has(Option.DRY_RUN),
+        arguments.has(Option.FULL),
+        arguments.has(Option.VERIFY),
+        arguments.output(),
+        arguments.retain(),
+        reach);
   }
 
-  private static RunReport optimize(Table table, Request request, Machine machine, Progress progress, long startNanos) {
-      Outcome outcome = new OptimizeJob(table, request, machine, progress).run();
-      List<String> refusals =
-          request.output() == null
-              ? outcome.before().refusals()
-              : table.outputRefusals(outcome.before());
-      return new RunReport(
-          TableHeading.of(table),
-          table.expiresReplacedFiles(),
-          request,
-          outcome,
-          refusals,
-          Duration.ofNanos(System.nanoTime() - startNanos));
+  private static RunReport optimize(
+      Table table, Request request, Machine machine, Progress progress, long startNanos) {
+    Outcome outcome = new OptimizeJob(table, request, machine, progress).run();
+    List<String> refusals =
+        request.output() == null
+            ? outcome.before().refusals()
+            : table.outputRefusals(outcome.before());
+    return new RunReport(
+        TableHeading.of(table),
+        table.expiresReplacedFiles(),
+        request,
+        outcome,
+        refusals,
+        Duration.ofNanos(System.nanoTime() - startNanos));
   }
 
-static Result result(Arguments arguments, RunReport report) {
+  static Result result(Arguments arguments, RunReport report) {
     int lost = report.outcome().lost().size();
     Path output = report.request().output();
     if (lost > 0) {
@@ -93,7 +95,9 @@ static Result result(Arguments arguments, RunReport report) {
     } else if (report.request().dryRun()) {
       return Result.of(
           report, new Result.Next("Carry the plan out:", arguments.without(Option.DRY_RUN)));
-    } else if (report.outcome().status() == Outcome.Status.PARTIAL) { return Result.of(report, new Result.Next("Spend the next budget:", arguments)); } else if (output != null) {
+    } else if (report.outcome().status() == Outcome.Status.PARTIAL) {
+      return Result.of(report, new Result.Next("Spend the next budget:", arguments));
+    } else if (output != null) {
       return Result.of(
           report,
           new Result.Next(

@@ -1,14 +1,14 @@
 package dev.inlay.cli;
-import dev.inlay.cli.report.SuggestionReport;
-import dev.inlay.planner.SuggestedKeys;
 
 import dev.inlay.cli.job.Progress;
 import dev.inlay.cli.options.Arguments;
 import dev.inlay.cli.options.Command;
 import dev.inlay.cli.options.Option;
 import dev.inlay.cli.report.ScanReport;
+import dev.inlay.cli.report.SuggestionReport;
 import dev.inlay.cli.report.TableHeading;
 import dev.inlay.planner.Keys;
+import dev.inlay.planner.SuggestedKeys;
 import dev.inlay.stats.TableScan;
 import dev.inlay.table.Column;
 import dev.inlay.table.Snapshot;
@@ -38,14 +38,20 @@ final class ScanCommand {
   }
 
   /** For a run that has nothing to say what the keys are. */
-static Result suggest(Arguments arguments, Progress progress) {
- ScanReport scan = scan(arguments, progress);
- List<String> keys = SuggestedKeys.of(scan.scan(), scan.snapshot());
- SuggestionReport report = new SuggestionReport(scan, keys);
- return keys.isEmpty() ? Result.of(report) : Result.of(report, new Result.Next("See what a layout by the suggested keys would gain:", arguments.withColumns(keys).with(Option.DRY_RUN)));
-}
+  static Result suggest(Arguments arguments, Progress progress) {
+    ScanReport scan = scan(arguments, progress);
+    List<String> keys = SuggestedKeys.of(scan.scan(), scan.snapshot());
+    SuggestionReport report = new SuggestionReport(scan, keys);
+    return keys.isEmpty()
+        ? Result.of(report)
+        : Result.of(
+            report,
+            new Result.Next(
+                "See what a layout by the suggested keys would gain:",
+                arguments.withColumns(keys).with(Option.DRY_RUN)));
+  }
 
-static ScanReport scan(Arguments arguments, Progress progress) {
+  static ScanReport scan(Arguments arguments, Progress progress) {
     List<String> names = arguments.columns();
     Long targetBytes = arguments.targetFileBytes();
     Predicate<Column> wanted = names.isEmpty() ? column -> true : Keys.named(names);

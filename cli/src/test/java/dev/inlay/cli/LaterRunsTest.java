@@ -1,10 +1,13 @@
 package dev.inlay.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.inlay.table.iceberg.SampleTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -13,22 +16,26 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.nio.file.attribute.FileTime;
-
 /** Runs that name no keys, or only a part of the table. */
 class LaterRunsTest {
   @TempDir Path directory;
 
   @Test
   void withoutKeysTheScanSuggestsSomeAndNothingChanges() throws IOException {
-    Path table = Folders.write(directory.resolve("t"), 2000, "i order_id, hash(i) % 1000 customer_id, hash(-i) % 7 x, date '2020-01-01' + (i // 100)::int ordered");
+    Path table =
+        Folders.write(
+            directory.resolve("t"),
+            2000,
+            "i order_id, hash(i) % 1000 customer_id, hash(-i) % 7 x, date '2020-01-01' + (i // 100)::int ordered");
     List<String> before = Folders.entries(directory);
 
     JsonNode json = Ran.run("--table", table, "--json").exits(0).json();
 
-    assertThat(json.get("suggestedKeys")).map(JsonNode::asText).containsExactly("ordered", "customer_id");
-    assertThat(Ran.run("--table", table).out()).contains("Nothing was changed", "--columns ordered,customer_id");
+    assertThat(json.get("suggestedKeys"))
+        .map(JsonNode::asText)
+        .containsExactly("ordered", "customer_id");
+    assertThat(Ran.run("--table", table).out())
+        .contains("Nothing was changed", "--columns ordered,customer_id");
     assertThat(Folders.entries(directory)).isEqualTo(before);
   }
 
@@ -44,7 +51,16 @@ class LaterRunsTest {
     }
     Ran.run("--table", table, "--columns", String.join(",", keys), "--dry-run").exits(0);
     assertThat(Ran.run("--table", table, "--json").json().has("suggestedKeys")).isTrue();
-    Ran.run("--table", table, "--columns", String.join(",", keys), "--strategy", "sort", "--target-file-size", "60kB").exits(0);
+    Ran.run(
+            "--table",
+            table,
+            "--columns",
+            String.join(",", keys),
+            "--strategy",
+            "sort",
+            "--target-file-size",
+            "60kB")
+        .exits(0);
     List<String> entries = Folders.entries(table);
 
     JsonNode json = Ran.run("--table", table, "--json").exits(0).json();
@@ -60,7 +76,9 @@ class LaterRunsTest {
   @Test
   void aLayoutFromALaterReleaseIsNotGuessedAt() throws IOException {
     Path table = Folders.scattered(directory.resolve("t"));
-    Files.writeString(Files.createDirectory(directory.resolve(".t.inlay")).resolve("layout"), "version=2&strategy=zorder&key=-1:a");
+    Files.writeString(
+        Files.createDirectory(directory.resolve(".t.inlay")).resolve("layout"),
+        "version=2&strategy=zorder&key=-1:a");
 
     assertThat(Ran.run("--table", table).exits(2).err()).contains("later release", "--columns");
   }
@@ -69,10 +87,13 @@ class LaterRunsTest {
   void youngFilesOfAFolderStay() throws IOException {
     Path table = Folders.scattered(directory.resolve("t"));
     for (int file = 0; file < 3; file++) {
-      Files.setLastModifiedTime(table.resolve("part-" + file + ".parquet"), FileTime.from(Instant.now().minus(Duration.ofHours(3))));
+      Files.setLastModifiedTime(
+          table.resolve("part-" + file + ".parquet"),
+          FileTime.from(Instant.now().minus(Duration.ofHours(3))));
     }
 
-    JsonNode json = Ran.run("--table", table, "--columns", "a", "--min-age", "2h", "--json").exits(0).json();
+    JsonNode json =
+        Ran.run("--table", table, "--columns", "a", "--min-age", "2h", "--json").exits(0).json();
 
     assertThat(json.at("/files/rewritten").asInt()).isEqualTo(3);
     assertThat(table.resolve("part-3.parquet")).exists();
@@ -83,7 +104,11 @@ class LaterRunsTest {
     Path table = directory.resolve("t");
     SampleTable.create(table, 5000);
 
-    assertThat(Ran.run("--table", table, "--columns", SampleTable.KEYS.get(0), "--min-age", "2h").exits(0).out()).contains("No file is within");
+    assertThat(
+            Ran.run("--table", table, "--columns", SampleTable.KEYS.get(0), "--min-age", "2h")
+                .exits(0)
+                .out())
+        .contains("No file is within");
   }
 
   @Test
@@ -91,11 +116,28 @@ class LaterRunsTest {
     Path table = Folders.scattered(directory.resolve("t"));
     long budget = Files.size(table.resolve("part-0.parquet")) * 5 / 2;
 
-    JsonNode json = Ran.run("--table", table, "--columns", "a", "--target-file-size", "50kB", "--max-rewrite", budget, "--json").exits(0).json();
+    JsonNode json =
+        Ran.run(
+                "--table",
+                table,
+                "--columns",
+                "a",
+                "--target-file-size",
+                "50kB",
+                "--max-rewrite",
+                budget,
+                "--json")
+            .exits(0)
+            .json();
 
     assertThat(json.get("status").asText()).isEqualTo("partial");
     assertThat(json.get("bytesRewritten").asLong()).isBetween(1L, budget);
-    assertThat(Ran.run("--table", table, "--max-rewrite", "2kB").exits(0).out()).contains("A larger budget");
-    assertThat(Ran.run("--table", table, "--max-rewrite", budget, "--output", directory.resolve("o")).exits(2).err()).contains("every row");
+    assertThat(Ran.run("--table", table, "--max-rewrite", "2kB").exits(0).out())
+        .contains("A larger budget");
+    assertThat(
+            Ran.run("--table", table, "--max-rewrite", budget, "--output", directory.resolve("o"))
+                .exits(2)
+                .err())
+        .contains("every row");
   }
 }

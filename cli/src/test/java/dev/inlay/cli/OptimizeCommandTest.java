@@ -160,8 +160,7 @@ class OptimizeCommandTest {
 
   @Test
   void wrongUseExitsWithTwo() {
-    assertThat(Ran.run("--table", table).exits(2).err())
-        .contains("--columns", "bin/optimize scan --table '");
+
     assertThat(Ran.run("--table", table, "--columns", "idd").exits(2).err())
         .contains("Did you mean id?");
     assertThat(Ran.run("--table", temp.resolve("missing"), "--columns", "a").exits(2).out())

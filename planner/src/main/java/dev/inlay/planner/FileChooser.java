@@ -61,7 +61,7 @@ final class FileChooser {
   private final Forecaster forecaster;
   private final Usage usage;
   private final long maxBytes;
-  private final Map<List<FileFacts>, Move> moves = new IdentityHashMap<>();
+  private final IdentityHashMap<List<FileFacts>, Move> moves = new IdentityHashMap<>();
 
   FileChooser(
       List<FileFacts> family,

@@ -69,7 +69,9 @@ record FileFacts(
         new Box(
             file.rows(),
             keys.stream()
-                .map(key -> file.bounds().get(snapshot.boundedColumns().indexOf(key))).toList(), rowGroups.stream().mapToLong(group -> group.box.nulls()).reduce(0, (a, b) -> a | b));
+                .map(key -> file.bounds().get(snapshot.boundedColumns().indexOf(key)))
+                .toList(),
+            rowGroups.stream().mapToLong(group -> group.box.nulls()).reduce(0, (a, b) -> a | b));
     String signature =
         footer.schema().signature()
             + "\0"
@@ -91,10 +93,15 @@ record FileFacts(
     long keyBytes = 0;
     long entryBytes = 0;
     long nulls = -1;
-for (int key = 0; key < keys.size(); key++) { ParquetSchema.Leaf leaf = footer.schema().find(keys.get(key));
+    for (int key = 0; key < keys.size(); key++) {
+      ParquetSchema.Leaf leaf = footer.schema().find(keys.get(key));
       if (leaf != null) {
         ColumnMetaData chunk = group.getColumns().get(leaf.index()).getMeta_data();
-if (chunk.isSetStatistics() && chunk.getStatistics().isSetNull_count() && chunk.getStatistics().getNull_count() == 0) { nulls &= ~(1L << key); }
+        if (chunk.isSetStatistics()
+            && chunk.getStatistics().isSetNull_count()
+            && chunk.getStatistics().getNull_count() == 0) {
+          nulls &= ~(1L << key);
+        }
         keyBytes += chunk.getTotal_compressed_size();
         entryBytes +=
             Math.min(
@@ -104,7 +111,10 @@ if (chunk.isSetStatistics() && chunk.getStatistics().isSetNull_count() && chunk.
     return new RowGroupFacts(
         file,
         index,
-        new Box(group.getNum_rows(), keys.stream().map(key -> footer.bounds(group, key)).toList(), nulls),
+        new Box(
+            group.getNum_rows(),
+            keys.stream().map(key -> footer.bounds(group, key)).toList(),
+            nulls),
         keyBytes,
         entryBytes);
   }
@@ -113,9 +123,11 @@ if (chunk.isSetStatistics() && chunk.getStatistics().isSetNull_count() && chunk.
     return files.stream().flatMap(file -> file.rowGroups.stream()).toList();
   }
 
-  static List<Box> boxes(List<FileFacts> files) { return files.stream().map(FileFacts::box).toList(); }
+  static List<Box> boxes(List<FileFacts> files) {
+    return files.stream().map(FileFacts::box).toList();
+  }
 
-static long rows(List<FileFacts> files) {
+  static long rows(List<FileFacts> files) {
     return files.stream().mapToLong(file -> file.box.rows()).sum();
   }
 

@@ -25,7 +25,9 @@ public final class FileNames {
 
   public FileNames(Goal goal) {
     CRC32 hash = new CRC32();
-    hash.update((goal.strategy() + " " + goal.targetFileBytes()).getBytes(StandardCharsets.UTF_8));
+    hash.update(
+        (goal.strategy() + " " + goal.targetFileBytes() + (goal.fitted() ? " fitted" : ""))
+            .getBytes(StandardCharsets.UTF_8));
     Stream<String> keys =
         goal.keys().stream()
             .map(

@@ -132,7 +132,7 @@ record Partitioning(String name, List<Part> parts) {
 
   /** Any even hash skips as much as the format's own. */
   private static long bucket(Value value, int buckets) {
-    return (value.hashCode() * 0x9E3779B97F4A7C15L >>> Integer.SIZE) % buckets;
+    return ((value.hashCode() * 0x9E3779B97F4A7C15L) >>> Integer.SIZE) % buckets;
   }
 
   private static Lookups inBucket(Lookups lookups, int column, int buckets, long bucket) {

@@ -4,6 +4,7 @@ import dev.inlay.planner.Goal;
 import dev.inlay.planner.Keys;
 import dev.inlay.planner.Remembered;
 import dev.inlay.planner.Wish;
+import dev.inlay.stats.workload.Workload;
 import dev.inlay.table.Column;
 import dev.inlay.table.InlayException;
 import dev.inlay.table.Snapshot;
@@ -16,9 +17,10 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-import dev.inlay.stats.workload.Workload;
-
-/** Finds the layout that a run is after: in the request, else in what the table remembers, else in its sort order. */
+/**
+ * Finds the layout that a run is after: in the request, else in what the table remembers, else in
+ * its sort order.
+ */
 public final class Intent {
   private final Table table;
   private final Request request;
@@ -42,31 +44,60 @@ public final class Intent {
 
   /** The columns whose bounds planning needs. */
   Predicate<Column> bounded() {
-    return remembered != null ? remembered::isKey : Keys.named(request.columns().isEmpty() ? table.sortColumns() : request.columns());
+    return remembered != null
+        ? remembered::isKey
+        : Keys.named(request.columns().isEmpty() ? table.sortColumns() : request.columns());
   }
 
   Resolved resolve(Snapshot snapshot) {
     if (!request.columns().isEmpty()) {
       return resolve(request.columns(), Strategy.ZORDER, false, List.of(), snapshot);
     } else if (remembered != null) {
-      String source = "The keys are those of the table's last run."
-          + (remembered.fitted() ? " That layout followed a workload; without it, only new files are laid out, so give the same --workload or --query to keep all of it up." : "");
-      return resolve(remembered.names(snapshot), remembered.strategy(), remembered.fitted(), List.of(source), snapshot);
+      String source =
+          "The keys are those of the table's last run."
+              + (remembered.fitted()
+                  ? " That layout followed a workload; without it, only new files are laid out, so give the same --workload or --query to keep all of it up."
+                  : "");
+      return resolve(
+          remembered.names(snapshot),
+          remembered.strategy(),
+          remembered.fitted(),
+          List.of(source),
+          snapshot);
     } else if (stored != null) {
-      throw InlayException.refused("The layout that this table remembers is damaged, or from a later release of Inlay. Name the keys with --columns.");
+      throw InlayException.refused(
+          "The layout that this table remembers is damaged, or from a later release of Inlay. Name the keys with --columns.");
     }
-    return resolve(table.sortColumns(), Strategy.SORT, false, List.of("The keys are those of the table's sort order."), snapshot);
+    return resolve(
+        table.sortColumns(),
+        Strategy.SORT,
+        false,
+        List.of("The keys are those of the table's sort order."),
+        snapshot);
   }
 
-  private Resolved resolve(List<String> names, Strategy strategy, boolean fitted, List<String> source, Snapshot snapshot) {
+  private Resolved resolve(
+      List<String> names,
+      Strategy strategy,
+      boolean fitted,
+      List<String> source,
+      Snapshot snapshot) {
     Keys keys = Keys.resolve(names, snapshot);
     return new Resolved(
-        new Wish(keys.columns(), Objects.requireNonNullElse(request.strategy(), strategy), targetFileBytes(), Workload.NONE, fitted, column -> false),
+        new Wish(
+            keys.columns(),
+            Objects.requireNonNullElse(request.strategy(), strategy),
+            targetFileBytes(),
+            Workload.NONE,
+            fitted,
+            column -> false),
         Stream.concat(source.stream(), keys.notes().stream()).toList());
   }
 
   private @Nullable Long chosenFileBytes() {
-    return request.targetFileBytes() != null || remembered == null ? request.targetFileBytes() : remembered.targetFileBytes();
+    return request.targetFileBytes() != null || remembered == null
+        ? request.targetFileBytes()
+        : remembered.targetFileBytes();
   }
 
   private long targetFileBytes() {
@@ -82,7 +113,8 @@ public final class Intent {
       }
       return List.of();
     } catch (InlayException e) {
-      return List.of("The keys may not be remembered, so give them again next time. " + e.getMessage());
+      return List.of(
+          "The keys may not be remembered, so give them again next time. " + e.getMessage());
     }
   }
 }

@@ -1,11 +1,10 @@
 package dev.inlay.cli.job;
-import dev.inlay.planner.Scope;
-import java.util.ArrayList;
 
 import dev.inlay.planner.Goal;
 import dev.inlay.planner.Keys;
 import dev.inlay.planner.Plan;
 import dev.inlay.planner.Planner;
+import dev.inlay.planner.Scope;
 import dev.inlay.planner.SkipRatios;
 import dev.inlay.rewriter.Resources;
 import dev.inlay.rewriter.Rewriter;
@@ -17,8 +16,8 @@ import dev.inlay.table.Tables;
 import dev.inlay.table.Transaction;
 import dev.inlay.table.folder.NewFolder;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,13 +25,15 @@ import org.jspecify.annotations.Nullable;
 /** One run on one table: scan, plan, rewrite, commit. */
 public final class OptimizeJob {
   private final Table table;
-  private final Request request; private final Intent intent;
+  private final Request request;
+  private final Intent intent;
   private final Machine machine;
   private final Progress progress;
 
   public OptimizeJob(Table table, Request request, Machine machine, Progress progress) {
     this.table = table;
-    this.request = request; this.intent = new Intent(table, request);
+    this.request = request;
+    this.intent = new Intent(table, request);
     this.machine = machine;
     this.progress = progress;
   }
@@ -72,19 +73,34 @@ public final class OptimizeJob {
           snapshot.notes(),
           Needs.of(List.of(), machine));
     }
-        Intent.Resolved wished = intent.resolve(snapshot);
+    Intent.Resolved wished = intent.resolve(snapshot);
     Scope scope = request.reach().scope(table, request.full() || request.output() != null);
-Resources resources = machine.resources();
+    Resources resources = machine.resources();
     try (Rewriter rewriter = new Rewriter(table, resources)) {
       progress.start("Planning", 0);
       Planner planner =
           new Planner(
-              table, snapshot, wished.wish(), machine.limits(table.writeSettings()), rewriter::sample);
-      Plan plan = planner.plan(scope); Goal goal = plan.goal();
+              table,
+              snapshot,
+              wished.wish(),
+              machine.limits(table.writeSettings()),
+              rewriter::sample);
+      Plan plan = planner.plan(scope);
+      Goal goal = plan.goal();
       Room room = Room.forPlan(plan, table, request, machine);
       List<String> notes =
-          new ArrayList<>(Stream.of(wished.notes(), plan.notes(), snapshot.notes(), room.shortage().stream().toList())
-              .flatMap(List::stream).toList()); if (transaction == null || plan.groups().isEmpty()) { if (transaction != null) { notes.addAll(intent.remember(goal, transaction)); }
+          new ArrayList<>(
+              Stream.of(
+                      wished.notes(),
+                      plan.notes(),
+                      snapshot.notes(),
+                      room.shortage().stream().toList())
+                  .flatMap(List::stream)
+                  .toList());
+      if (transaction == null || plan.groups().isEmpty()) {
+        if (transaction != null) {
+          notes.addAll(intent.remember(goal, transaction));
+        }
         return new Outcome(
             transaction == null ? Outcome.Status.DRY_RUN : Outcome.Status.NOTHING_TO_DO,
             snapshot,
@@ -103,9 +119,13 @@ Resources resources = machine.resources();
           new GroupRunner(transaction, rewriter, machine, goal, request.verify(), progress)
               .run(plan.groups());
       progress.start("Finishing", 0);
-      transaction.finish(); notes.addAll(done.notes()); notes.addAll(intent.remember(goal, transaction));
+      transaction.finish();
+      notes.addAll(done.notes());
+      notes.addAll(intent.remember(goal, transaction));
       return new Outcome(
-          done.lost().isEmpty() && !plan.overBudget() ? Outcome.Status.OPTIMIZED : Outcome.Status.PARTIAL,
+          done.lost().isEmpty() && !plan.overBudget()
+              ? Outcome.Status.OPTIMIZED
+              : Outcome.Status.PARTIAL,
           snapshot,
           plan,
           plan.filesBefore() - done.inputFiles() + done.outputFiles(),
@@ -125,12 +145,11 @@ Resources resources = machine.resources();
    */
   private @Nullable SkipRatios measure(Planner planner) {
     Path output = request.output();
-    
+
     try (Table copy = output == null ? null : Tables.open(output.toString(), machine.threads())) {
       Table result = copy == null ? table : copy;
       Snapshot snapshot = result.scan(Keys.named(planner.columnNames()));
-      return planner.measure(
-          result, snapshot);
+      return planner.measure(result, snapshot);
     } catch (InlayException e) {
       return null;
     }

@@ -30,7 +30,10 @@ public record Outcome(
     List<String> lost,
     List<String> notes,
     Needs needs) {
-  /** How a run ended. {@code PARTIAL} means that some groups were not committed, or did not fit in the budget. */
+  /**
+   * How a run ended. {@code PARTIAL} means that some groups were not committed, or did not fit in
+   * the budget.
+   */
   public enum Status {
     OPTIMIZED,
     PARTIAL,

@@ -17,7 +17,8 @@ public record Reach(Duration minAge, long maxRewriteBytes) {
   public static final Reach ALL = new Reach(Duration.ZERO, Scope.NO_BUDGET);
 
   Scope scope(Table table, boolean full) {
-    Predicate<DataFile> young = minAge.isZero() ? file -> false : table.arrivedAfter(Instant.now().minus(minAge));
+    Predicate<DataFile> young =
+        minAge.isZero() ? file -> false : table.arrivedAfter(Instant.now().minus(minAge));
     return new Scope(young.negate(), full, maxRewriteBytes);
   }
 }

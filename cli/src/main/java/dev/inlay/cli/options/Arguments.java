@@ -1,7 +1,7 @@
 package dev.inlay.cli.options;
-import dev.inlay.planner.Scope;
 
 import dev.inlay.cli.job.Machine;
+import dev.inlay.planner.Scope;
 import dev.inlay.table.InlayException;
 import dev.inlay.table.Tables;
 import dev.inlay.zorder.Strategy;
@@ -77,7 +77,11 @@ public final class Arguments {
   }
 
   /** Null if there is no --strategy. */
-public @Nullable Strategy strategy() { String text = text(Option.STRATEGY); if (text == null) { return null; }
+  public @Nullable Strategy strategy() {
+    String text = text(Option.STRATEGY);
+    if (text == null) {
+      return null;
+    }
     return switch (text.toLowerCase(Locale.ROOT)) {
       case "zorder", "z-order" -> Strategy.ZORDER;
       case "sort" -> Strategy.SORT;
@@ -125,11 +129,17 @@ public @Nullable Strategy strategy() { String text = text(Option.STRATEGY); if (
     return Integer.parseInt(text);
   }
 
-  public Duration minAge() { String text = text(Option.MIN_AGE); return text == null ? Duration.ZERO : Quantities.duration(Option.MIN_AGE, text); }
+  public Duration minAge() {
+    String text = text(Option.MIN_AGE);
+    return text == null ? Duration.ZERO : Quantities.duration(Option.MIN_AGE, text);
+  }
 
-public long maxRewriteBytes() { String text = text(Option.MAX_REWRITE); return text == null ? Scope.NO_BUDGET : Quantities.bytes(Option.MAX_REWRITE, text); }
+  public long maxRewriteBytes() {
+    String text = text(Option.MAX_REWRITE);
+    return text == null ? Scope.NO_BUDGET : Quantities.bytes(Option.MAX_REWRITE, text);
+  }
 
-public Duration retain() {
+  public Duration retain() {
     String text = text(Option.RETAIN);
     return text == null ? DEFAULT_RETAIN : Quantities.duration(Option.RETAIN, text);
   }

@@ -46,9 +46,11 @@ public final class Json {
     return write(() -> generator.writeStringField(name, value));
   }
 
-  public Json put(String name, boolean value) { return write(() -> generator.writeBooleanField(name, value)); }
+  public Json put(String name, boolean value) {
+    return write(() -> generator.writeBooleanField(name, value));
+  }
 
-public Json put(String name, long value) {
+  public Json put(String name, long value) {
     return write(() -> generator.writeNumberField(name, value));
   }
 

@@ -1,5 +1,4 @@
 package dev.inlay.cli.report;
-import java.util.Objects;
 
 import dev.inlay.cli.job.Needs;
 import dev.inlay.cli.job.Outcome;
@@ -13,6 +12,7 @@ import dev.inlay.zorder.Strategy;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -101,8 +101,14 @@ public record RunReport(
               + (outcome.filesRewritten() == 0 ? "none" : action)
               + ". The rest stay as they were.");
     } else {
-      page.item(Page.Tone.GOOD, "Done", "Rewrote " + action + ", in " + Units.time(elapsed) + "."); }
-if (plan.overBudget()) { page.item(Page.Tone.WARNING, "Budget", "More is worth rewriting than --max-rewrite allows. Further runs go on from here."); }
+      page.item(Page.Tone.GOOD, "Done", "Rewrote " + action + ", in " + Units.time(elapsed) + ".");
+    }
+    if (plan.overBudget()) {
+      page.item(
+          Page.Tone.WARNING,
+          "Budget",
+          "More is worth rewriting than --max-rewrite allows. Further runs go on from here.");
+    }
   }
 
   /** Speaks of row groups where only they gain, as in a table of one file. */
@@ -202,7 +208,8 @@ if (plan.overBudget()) { page.item(Page.Tone.WARNING, "Budget", "More is worth r
         .put("tempDiskBytes", outcome.needs().tempBytes());
     skipTable().writeJson(json);
     if (plan != null) {
-      json.put("targetFileBytes", plan.goal().targetFileBytes()).put("overBudget", plan.overBudget());
+      json.put("targetFileBytes", plan.goal().targetFileBytes())
+          .put("overBudget", plan.overBudget());
     }
     if (request.output() != null) {
       json.put("output", request.output().toAbsolutePath().toString());
@@ -226,9 +233,13 @@ if (plan.overBudget()) { page.item(Page.Tone.WARNING, "Budget", "More is worth r
         : new SkipTable(keys(), plan.before(), plan.expected(), outcome.after());
   }
 
-  private Strategy strategy() { return outcome.plan() == null ? Objects.requireNonNullElse(request.strategy(), Strategy.ZORDER) : outcome.plan().goal().strategy(); }
+  private Strategy strategy() {
+    return outcome.plan() == null
+        ? Objects.requireNonNullElse(request.strategy(), Strategy.ZORDER)
+        : outcome.plan().goal().strategy();
+  }
 
-private List<String> keys() {
+  private List<String> keys() {
     return outcome.plan() == null
         ? List.of()
         : outcome.plan().goal().keys().stream().map(Column::name).toList();

@@ -8,8 +8,15 @@ public record SuggestionReport(ScanReport scan, List<String> keys) implements Re
   public void writeText(Page page) {
     scan.writeText(page);
     page.gap();
-    page.item(Page.Tone.WARNING, "Result", "Nothing was changed, since no keys are known. Name the columns that queries filter on with --columns."
-        + (keys.isEmpty() ? "" : " By their types, names and bounds alone, these look likely: " + String.join(", ", keys) + "."));
+    page.item(
+        Page.Tone.WARNING,
+        "Result",
+        "Nothing was changed, since no keys are known. Name the columns that queries filter on with --columns."
+            + (keys.isEmpty()
+                ? ""
+                : " By their types, names and bounds alone, these look likely: "
+                    + String.join(", ", keys)
+                    + "."));
   }
 
   @Override

@@ -62,8 +62,18 @@ final class DuckTable implements AutoCloseable {
     }
   }
 
-    Outcome run(String keys, long targetBytes, Strategy strategy, boolean dryRun) {
-    return run(new Request(List.of(keys.split(",")), strategy, targetBytes, dryRun, false, false, null, Duration.ZERO, Reach.ALL));
+  Outcome run(String keys, long targetBytes, Strategy strategy, boolean dryRun) {
+    return run(
+        new Request(
+            List.of(keys.split(",")),
+            strategy,
+            targetBytes,
+            dryRun,
+            false,
+            false,
+            null,
+            Duration.ZERO,
+            Reach.ALL));
   }
 
   Outcome run(Request request) {
@@ -72,7 +82,7 @@ final class DuckTable implements AutoCloseable {
     }
   }
 
-Outcome optimize(String keys, long targetBytes) throws SQLException {
+  Outcome optimize(String keys, long targetBytes) throws SQLException {
     String before = fingerprint();
     Outcome outcome = run(keys, targetBytes, Strategy.ZORDER, false);
     assertThat(fingerprint()).isEqualTo(before);
@@ -113,11 +123,15 @@ Outcome optimize(String keys, long targetBytes) throws SQLException {
     return sum / keys.split(",").length;
   }
 
+  /** Columns are taken by name, since their order follows whichever file is listed first. */
   String fingerprint() throws SQLException {
+    String columns =
+        query(
+            "select string_agg(column_name, ', ' order by column_name) from (describe select * exclude (filename) from "
+                + all
+                + ")");
     return query(
-        "select count(*) || ' ' || sum(hash(t)) from (select * exclude (filename) from "
-            + all
-            + ") t");
+        "select count(*) || ' ' || sum(hash(t)) from (select " + columns + " from " + all + ") t");
   }
 
   String query(String sql) throws SQLException {
