@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.AtomicMoveNotSupportedException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.DirectoryStream;
@@ -93,6 +94,22 @@ final class Disk {
   /** Renames atomically, over a file or an empty directory if one is there. */
   static void rename(Path from, Path to) throws IOException {
     Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  /**
+   * Whether a rename can go from one directory to the other; equal devices do not prove it.
+   * Renaming a file that does not exist shows it and changes nothing.
+   */
+  static boolean shareMount(Path one, Path other) throws IOException {
+    String absent = ".inlay-absent-" + Long.toHexString(System.nanoTime());
+    try {
+      rename(one.resolve(absent), other.resolve(absent));
+      return true;
+    } catch (NoSuchFileException e) {
+      return true;
+    } catch (AtomicMoveNotSupportedException e) {
+      return false;
+    }
   }
 
   /** Deletes a file or an empty directory. Returns whether nothing is left at the path. */

@@ -62,7 +62,9 @@ final class FolderLock implements AutoCloseable {
   private boolean tryLock() throws IOException {
     try {
       state.create();
-      if (open().tryLock() == null) {
+      if (!Files.isWritable(state.path()) && Files.exists(state.path())) {
+        throw foreign();
+      } else if (open().tryLock() == null) {
         throw taken();
       }
     } catch (NoSuchFileException e) {
@@ -87,21 +89,27 @@ final class FolderLock implements AutoCloseable {
     return channel;
   }
 
-  /** A journal says which files to move, so one from a third user is not obeyed. */
+  /**
+   * A journal says which files to move, so another user's is not obeyed, even by root. Java does
+   * not know its own user id, but a new file shows it.
+   */
   private void checkOwner() throws IOException {
     Path probe = state.path().resolve("probe");
     Files.deleteIfExists(probe);
     int us = Status.require(Files.createFile(probe)).user();
     Files.delete(probe);
-    int owner = Status.require(state.path()).user();
-    Status table = Status.of(state.root());
-    if (owner != us && (table == null || owner != table.user())) {
-      throw InlayException.refused(
-          state.path()
-              + " belongs to user "
-              + Files.getOwner(state.path())
-              + ". Run as that user.");
+    if (Status.require(state.path()).user() != us) {
+      Files.delete(file);
+      throw foreign();
     }
+  }
+
+  private InlayException foreign() throws IOException {
+    return InlayException.refused(
+        state.path()
+            + " belongs to user "
+            + Files.getOwner(state.path())
+            + ". Run as that user, or take it over with chown -R.");
   }
 
   private InlayException taken() {

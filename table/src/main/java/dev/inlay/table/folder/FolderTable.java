@@ -147,7 +147,9 @@ public final class FolderTable implements Table {
         Snapshot snapshot = read(scan);
         Objections.throwIfAny(snapshot.refusals());
         for (Path directory : scan.listing().directories().keySet()) {
-          run.probe().requireSameMount(directory);
+          if (!Disk.shareMount(directory, state.scratch())) {
+            throw InlayException.refused(Objections.toMountPoint(directory));
+          }
         }
         run.probe().requireOwners(scan.listing().directories());
         run.probe().requireOwners(scan.listing().files());

@@ -90,10 +90,10 @@ public final class NewFolder implements Transaction {
         throw refused(real, "lies inside another table");
       }
       Path beside = existingAncestor(sibling);
-      if (Status.require(existingAncestor(real)).device() != Status.require(beside).device()) {
-        throw refused(real, "is a mount point, so it cannot appear atomically");
-      } else if (!Files.isWritable(beside)) {
-        throw refused(real, "cannot be created, since " + beside + " is not writable");
+      if (!Files.isDirectory(beside) || !Files.isWritable(beside)) {
+        throw refused(real, "cannot be created, since " + beside + " is not a writable folder");
+      } else if (!Disk.shareMount(existingAncestor(real), beside)) {
+        throw refused(real, "is a mount point, so only a folder inside it can appear atomically");
       }
       return real;
     } catch (IOException e) {

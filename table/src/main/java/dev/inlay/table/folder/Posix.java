@@ -32,6 +32,10 @@ final class Posix {
   private static NativeLibrary load() {
     // Without a search path JNA would start ldconfig to compose one.
     System.getProperties().putIfAbsent("jna.platform.library.path", "");
+    // For a user without a home, JNA would unpack itself below the working directory.
+    if (!Path.of(System.getProperty("user.home")).isAbsolute()) {
+      System.getProperties().putIfAbsent("jna.tmpdir", System.getProperty("java.io.tmpdir"));
+    }
     return NativeLibrary.getInstance(Platform.C_LIBRARY_NAME);
   }
 

@@ -2,10 +2,8 @@ package dev.inlay.table.folder;
 
 import dev.inlay.table.InlayException;
 import java.io.IOException;
-import java.nio.file.AtomicMoveNotSupportedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Map;
@@ -74,21 +72,6 @@ final class Probe {
           Files.delete(file);
         }
       }
-    }
-  }
-
-  /**
-   * Throws REFUSED for a directory on another mount, even of the same device. Renaming a file that
-   * does not exist shows that and changes nothing.
-   */
-  void requireSameMount(Path directory) throws IOException {
-    String absent = ".inlay-absent-" + Long.toHexString(System.nanoTime());
-    try {
-      Disk.rename(directory.resolve(absent), scratch.resolve(absent));
-    } catch (NoSuchFileException e) {
-      return;
-    } catch (AtomicMoveNotSupportedException e) {
-      throw InlayException.refused(Objections.toMountPoint(directory));
     }
   }
 }
