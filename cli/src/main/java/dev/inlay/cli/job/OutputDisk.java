@@ -57,6 +57,9 @@ final class OutputDisk {
         at(machine.tempDirectory().toAbsolutePath().toString())
             .filter(temp -> temp.store.equals(store))
             .isPresent();
-    return shared ? machine.withTempBytes(Math.max(0, machine.tempBytes() - newBytes)) : machine;
+    long left = Math.max(0, directory.toFile().getUsableSpace() - newBytes);
+    return shared
+        ? machine.withTempBytes(Math.min(machine.tempBytes(), left - left / 10))
+        : machine;
   }
 }
