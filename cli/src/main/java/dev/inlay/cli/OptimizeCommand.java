@@ -29,6 +29,7 @@ final class OptimizeCommand {
     Request request = request(arguments);
     Machine machine = Machine.current(arguments.threads(), arguments.tempDirectory());
     try (Table table = Tables.open(arguments.table(), machine.threads())) {
+      arguments.selectBranch(table);
       if (new Intent(table, request).exists()) {
         return result(arguments, optimize(table, request, machine, progress, start));
       }
@@ -40,6 +41,7 @@ final class OptimizeCommand {
     long start = System.nanoTime();
     Machine machine = Machine.current(arguments.threads(), arguments.tempDirectory());
     try (Table table = Tables.open(arguments.table(), machine.threads())) {
+      arguments.selectBranch(table);
       return optimize(table, request(arguments), machine, progress, start);
     }
   }
@@ -109,6 +111,11 @@ final class OptimizeCommand {
         report,
         new Result.Next(
             "Run the same command whenever data has arrived. To take this run back:",
-            Arguments.of(Command.UNDO, arguments.table())));
+            arguments
+                .as(Command.UNDO)
+                .without(Option.JSON)
+                .without(Option.QUIET)
+                .without(Option.MEMORY)
+                .without(Option.THREADS)));
   }
 }

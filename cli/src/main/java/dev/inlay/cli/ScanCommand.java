@@ -56,6 +56,7 @@ final class ScanCommand {
     Long targetBytes = arguments.targetFileBytes();
     Predicate<Column> wanted = names.isEmpty() ? column -> true : Keys.named(names);
     try (Table table = Tables.open(arguments.table(), arguments.threads())) {
+      arguments.selectBranch(table);
       progress.start("Scanning", 0);
       Snapshot snapshot = table.scan(wanted);
       for (String name : names) {

@@ -13,6 +13,7 @@ final class UndoCommand {
 
   static Result run(Arguments arguments, Progress progress) {
     try (Table table = Tables.open(arguments.table(), arguments.threads())) {
+      arguments.selectBranch(table);
       progress.start("Undoing", 0);
       return Result.of(new UndoReport(TableHeading.of(table), table.undo()));
     }

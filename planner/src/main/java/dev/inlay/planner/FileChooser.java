@@ -94,11 +94,14 @@ final class FileChooser {
   private List<FileFacts> worthwhile() {
     // A workload may have changed since the files were cut.
     if (!goal.fitted()
+        && family.stream().noneMatch(FileFacts::hasManyDeletes)
         && !isForeign(family.get(0))
         && family.stream().map(this::generation).distinct().count() == 1) {
       return List.of();
     } else if (group(family).shape().files() == 1) {
-      return family.size() > 1 || mayBeUnsorted(family.get(0)) ? family : List.of();
+      return family.size() > 1 || mayBeUnsorted(family.get(0)) || family.get(0).hasManyDeletes()
+          ? family
+          : List.of();
     }
     List<Entry> line = line();
     double best = usage.rowsRead(move(family).boxes().files());
@@ -226,7 +229,9 @@ final class FileChooser {
   }
 
   private boolean isUnfit(FileFacts file) {
-    return mayBeUnsorted(file) || (isForeign(file) && sizing.isLarge(file));
+    return mayBeUnsorted(file)
+        || file.hasManyDeletes()
+        || (isForeign(file) && sizing.isLarge(file));
   }
 
   private boolean isMissized(FileFacts file) {

@@ -5,6 +5,7 @@ import dev.inlay.table.DataFile;
 import dev.inlay.table.FooterKeys;
 import dev.inlay.table.ParquetFooter;
 import dev.inlay.table.ParquetSchema;
+import dev.inlay.table.Projection;
 import dev.inlay.table.Snapshot;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,6 +29,7 @@ record FileFacts(
     long weight,
     List<RowGroupFacts> rowGroups) {
   private static final int WEIGHT_PER_ENTRY = 32;
+  private static final double MANY_DELETES = 0.05;
 
   /** The least that must be read of a chunk, since codecs work in blocks. */
   private static final int BLOCK_BYTES = 1 << 16;
@@ -72,17 +74,19 @@ record FileFacts(
                 .map(key -> file.bounds().get(snapshot.boundedColumns().indexOf(key)))
                 .toList(),
             rowGroups.stream().mapToLong(group -> group.box.nulls()).reduce(0, (a, b) -> a | b));
+    Projection projection = file.projection(footer);
     String signature =
-        footer.schema().signature()
+        projection.schema().signature()
             + "\0"
             + footer.hasParquetMrInt96()
             + "\0"
-            + FooterKeys.signature(footer.keyValues());
+            + FooterKeys.signature(projection.keyValues());
+    double live = file.rows() == 0 ? 1 : (double) file.liveRows() / file.rows();
     return new FileFacts(
         file,
         box,
         signature.intern(),
-        Math.max(1, Math.min(dataBytes, file.bytes())),
+        Math.max(1, (long) (live * Math.min(dataBytes, file.bytes()))),
         weight,
         rowGroups);
   }
@@ -117,6 +121,11 @@ record FileFacts(
             nulls),
         keyBytes,
         entryBytes);
+  }
+
+  /** Every query pays for reading and dropping these rows, however well the file is laid out. */
+  boolean hasManyDeletes() {
+    return file.deleted().count() > MANY_DELETES * file.rows();
   }
 
   static List<RowGroupFacts> rowGroups(List<FileFacts> files) {

@@ -47,6 +47,10 @@ public final class Group {
     return FileFacts.dataBytes(inputs);
   }
 
+  public long liveRows() {
+    return inputs.stream().mapToLong(input -> input.file().liveRows()).sum();
+  }
+
   public long rows() {
     return rows;
   }

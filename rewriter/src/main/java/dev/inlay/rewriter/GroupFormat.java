@@ -8,8 +8,10 @@ import dev.inlay.table.FooterKeys;
 import dev.inlay.table.InlayException;
 import dev.inlay.table.ParquetFooter;
 import dev.inlay.table.ParquetSchema;
+import dev.inlay.table.Projection;
 import dev.inlay.table.WriteSettings;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -40,7 +42,9 @@ final class GroupFormat {
 
   private static final Pattern BASIC_SPARK = Pattern.compile("2\\.|3\\.[012]\\.");
 
-  private final ParquetFooter first;
+  private final ParquetSchema schema;
+  private final boolean hasParquetMrInt96;
+  private final long[] allBytesByCodec = new long[CompressionCodec.values().length];
   private final long[][] bytesByCodec;
   private final boolean[] bloomFilters;
   private final Set<Map<String, String>> keyValues = new LinkedHashSet<>();
@@ -48,15 +52,18 @@ final class GroupFormat {
   private boolean usesDeltas;
   private boolean hasBasicWriter;
 
-  GroupFormat(ParquetFooter first) {
-    this.first = first;
-    bytesByCodec = new long[first.schema().leaves().size()][CompressionCodec.values().length];
+  GroupFormat(DataFile file, ParquetFooter first) {
+    Projection projection = file.projection(first);
+    schema = projection.schema();
+    hasParquetMrInt96 = first.hasParquetMrInt96();
+    bytesByCodec = new long[schema.leaves().size()][CompressionCodec.values().length];
     bloomFilters = new boolean[bytesByCodec.length];
-    keyValues.add(first.keyValues());
+    keyValues.add(projection.keyValues());
   }
 
   synchronized void add(DataFile file, ParquetFooter footer) {
-    if (!footer.schema().signature().equals(first.schema().signature())) {
+    Projection projection = file.projection(footer);
+    if (!projection.schema().signature().equals(schema.signature())) {
       throw new IllegalArgumentException(file.path() + " does not have the schema of its group");
     } else if (footer.rows() != file.rows()) {
       throw InlayException.unreadable(
@@ -64,7 +71,7 @@ final class GroupFormat {
           "it has " + footer.rows() + " rows where the table lists " + file.rows(),
           null);
     }
-    keyValues.add(footer.keyValues());
+    keyValues.add(projection.keyValues());
     hasBasicWriter |=
         BASIC_WRITER.matcher(Objects.toString(footer.metadata().getCreated_by(), "")).lookingAt()
             || BASIC_SPARK
@@ -72,7 +79,13 @@ final class GroupFormat {
                 .lookingAt();
     for (RowGroup group : footer.rowGroups()) {
       for (int leaf = 0; leaf < bloomFilters.length; leaf++) {
-        ColumnMetaData chunk = group.getColumns().get(leaf).getMeta_data();
+        ParquetSchema.Leaf stored = projection.sources().get(leaf).stored();
+        if (stored == null) {
+          continue;
+        }
+        ColumnMetaData chunk = group.getColumns().get(stored.index()).getMeta_data();
+        allBytesByCodec[chunk.getCodec().getValue()] +=
+            Math.max(1, chunk.getTotal_compressed_size());
         bytesByCodec[leaf][chunk.getCodec().getValue()] +=
             Math.max(1, chunk.getTotal_compressed_size());
         usesDeltas |= chunk.getEncodings().contains(Encoding.DELTA_BINARY_PACKED);
@@ -86,14 +99,15 @@ final class GroupFormat {
    * the table says otherwise.
    */
   synchronized FileFormat build(WriteSettings settings) {
-    ParquetSchema schema = first.schema();
+
     settings.bloomFilterColumns().stream()
         .map(schema::find)
         .filter(Objects::nonNull)
         .forEach(leaf -> bloomFilters[leaf.index()] = true);
     List<ColumnFormat> columns = new ArrayList<>();
     for (ParquetSchema.Leaf leaf : schema.leaves()) {
-      long[] bytes = bytesByCodec[leaf.index()];
+      long[] own = bytesByCodec[leaf.index()];
+      long[] bytes = Arrays.stream(own).sum() > 0 ? own : allBytesByCodec;
       CompressionCodec commonest =
           Collections.max(
               List.of(CompressionCodec.values()),
@@ -107,7 +121,7 @@ final class GroupFormat {
               usesDeltas || (settings.deltaEncodings() && !hasBasicWriter)));
     }
     String createdBy =
-        first.hasParquetMrInt96()
+        hasParquetMrInt96
             ? "parquet-mr version " + Version.VERSION_NUMBER + " (build inlay)"
             : CREATED_BY;
     return new FileFormat(schema, columns, FooterKeys.carry(List.copyOf(keyValues)), createdBy);

@@ -7,6 +7,7 @@ import dev.inlay.rewriter.read.OpenRowGroup;
 import dev.inlay.table.Column;
 import dev.inlay.table.InlayException;
 import dev.inlay.table.ParquetFooter;
+import dev.inlay.table.Projection;
 import dev.inlay.table.RowWindow;
 import dev.inlay.table.Table;
 import dev.inlay.zorder.KeyRows;
@@ -34,12 +35,13 @@ final class KeySampler {
       rows.setOrdinal(pick, random.nextLong(start, (pick + 1) * window.rows() / rows.size()));
     }
     ParquetFooter footer = table.footer(window.file());
+    Projection projection = window.file().projection(footer);
     RowGroup rowGroup = footer.rowGroups().get(window.rowGroup());
     try (SeekableInputStream stream = table.open(window.file()).newStream()) {
       List<OpenRowGroup> source =
-          List.of(new OpenRowGroup(window.file(), stream, footer.schema(), rowGroup));
+          List.of(new OpenRowGroup(window.file(), stream, projection, rowGroup, 0));
       for (int key = 0; key < keys.size(); key++) {
-        Physical leaf = KeyLeaves.find(footer.schema(), keys.get(key));
+        Physical leaf = KeyLeaves.find(projection.schema(), keys.get(key));
         if (leaf != null) {
           ColumnReader reader =
               worker.borrowReader(leaf, source, window.rows() < rowGroup.getNum_rows());

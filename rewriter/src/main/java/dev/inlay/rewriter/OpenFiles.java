@@ -32,7 +32,11 @@ final class OpenFiles implements Closeable {
               });
       rowGroups.add(
           new OpenRowGroup(
-              unit.file(), stream, footer.schema(), footer.rowGroups().get(unit.rowGroup())));
+              unit.file(),
+              stream,
+              unit.file().projection(footer),
+              footer.rowGroups().get(unit.rowGroup()),
+              unit.firstRow()));
     }
   }
 

@@ -6,6 +6,7 @@ import dev.inlay.rewriter.shuffle.TempSpace;
 import dev.inlay.rewriter.write.FileFormat;
 import dev.inlay.table.Column;
 import dev.inlay.table.DataFile;
+import dev.inlay.table.DeletedRows;
 import dev.inlay.table.InlayException;
 import dev.inlay.table.Parallel;
 import dev.inlay.table.ParquetFooter;
@@ -84,7 +85,7 @@ public final class Rewriter implements AutoCloseable {
    * failure the caller discards those that it named.
    */
   public Map<Integer, WrittenFile> rewrite(RewriteTask task) {
-    GroupFormat learner = new GroupFormat(table.footer(task.inputs().get(0)));
+    GroupFormat learner = new GroupFormat(task.inputs().get(0), table.footer(task.inputs().get(0)));
     List<Split.Unit> units =
         Parallel.map(
                 task.inputs(),
@@ -217,7 +218,7 @@ public final class Rewriter implements AutoCloseable {
   private static void checkEachRowOnce(List<Split> splits, AtomicIntegerArray rowsWrittenByBatch) {
     for (Split split : splits) {
       for (int batch = 0; batch < split.batches(); batch++) {
-        if (rowsWrittenByBatch.get(split.firstBatch() + batch) != split.rowsOfBatch(batch)) {
+        if (rowsWrittenByBatch.get(split.firstBatch() + batch) != split.liveRowsOfBatch(batch)) {
           throw Verifier.mismatch(
               "the rows of " + split.units().get(0).file().path() + " were not each written once",
               null);
@@ -234,11 +235,17 @@ public final class Rewriter implements AutoCloseable {
         (thread, at) -> {
           Verifier verifier = new Verifier(workers.get(thread).codecs);
           if (at < inputs.size()) {
+            DataFile input = inputs.get(at);
             difference.addAndGet(
-                verifier.sumOfRows(inputs.get(at).path(), table.open(inputs.get(at))));
+                verifier.sumOfRows(
+                    input.path(),
+                    table.open(input),
+                    input.projection(table.footer(input)),
+                    input.deleted()));
           } else {
             Transaction.NewFile output = outputs.get(at - inputs.size()).file();
-            difference.addAndGet(-verifier.sumOfRows(output.path(), output.input()));
+            difference.addAndGet(
+                -verifier.sumOfRows(output.path(), output.input(), null, DeletedRows.NONE));
           }
         });
     if (difference.get() != 0) {

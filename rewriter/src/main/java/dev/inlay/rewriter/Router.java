@@ -122,6 +122,7 @@ final class Router {
     wave.task()
         .layout()
         .route(codes, rows, split.firstOrdinal() + (long) batch * split.batchRows(), leaves);
+    split.divertDeleted(batch, leaves, shape.leaves());
     order.sort(
         split.firstBatch() + batch,
         leaves,

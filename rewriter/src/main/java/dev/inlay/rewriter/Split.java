@@ -1,6 +1,7 @@
 package dev.inlay.rewriter;
 
 import dev.inlay.table.DataFile;
+import dev.inlay.table.DeletedRows;
 import dev.inlay.table.ParquetFooter;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,13 +33,14 @@ record Split(List<Unit> units, long rows, long firstOrdinal, int firstBatch, int
    * A row group with rows; {@code widestColumnBytes} is the most that one of its columns takes when
    * decoded.
    */
-  record Unit(DataFile file, int rowGroup, long rows, long widestColumnBytes) {}
+  record Unit(DataFile file, int rowGroup, long firstRow, long rows, long widestColumnBytes) {}
 
   static List<Unit> units(DataFile file, ParquetFooter footer) {
     List<Unit> units = new ArrayList<>();
+    long firstRow = 0;
     for (int at = 0; at < footer.rowGroups().size(); at++) {
       RowGroup group = footer.rowGroups().get(at);
-      long widest = 1;
+      long widest = DECODED_BYTES_PER_ENTRY * group.getNum_rows();
       for (ColumnChunk column : group.getColumns()) {
         ColumnMetaData chunk = column.getMeta_data();
         widest =
@@ -48,8 +50,9 @@ record Split(List<Unit> units, long rows, long firstOrdinal, int firstBatch, int
                     + DECODED_BYTES_PER_ENTRY * chunk.getNum_values());
       }
       if (group.getNum_rows() > 0) {
-        units.add(new Unit(file, at, group.getNum_rows(), widest));
+        units.add(new Unit(file, at, firstRow, group.getNum_rows(), widest));
       }
+      firstRow += group.getNum_rows();
     }
     return units;
   }
@@ -97,5 +100,39 @@ record Split(List<Unit> units, long rows, long firstOrdinal, int firstBatch, int
 
   int rowsOfBatch(int batch) {
     return (int) Math.min(batchRows, rows - (long) batch * batchRows);
+  }
+
+  int liveRowsOfBatch(int batch) {
+    long deleted =
+        stretches(batch).stream().mapToLong(rows -> rows.deleted.count(rows.from, rows.to)).sum();
+    return rowsOfBatch(batch) - (int) deleted;
+  }
+
+  /** Gives each deleted row of a batch this leaf. */
+  void divertDeleted(int batch, int[] leaves, int leaf) {
+    stretches(batch)
+        .forEach(rows -> rows.deleted.mark(rows.from, rows.to, leaves, rows.firstInBatch, leaf));
+  }
+
+  /** The rows that a batch takes from one row group, by their positions in its file. */
+  private record Stretch(DeletedRows deleted, long from, long to, int firstInBatch) {}
+
+  private List<Stretch> stretches(int batch) {
+    List<Stretch> stretches = new ArrayList<>();
+    long start = -(long) batch * batchRows;
+    for (Unit unit : units) {
+      long from = Math.max(0, start);
+      long to = Math.min(rowsOfBatch(batch), start + unit.rows);
+      if (from < to) {
+        stretches.add(
+            new Stretch(
+                unit.file.deleted(),
+                unit.firstRow + from - start,
+                unit.firstRow + to - start,
+                (int) from));
+      }
+      start += unit.rows;
+    }
+    return stretches;
   }
 }

@@ -1,22 +1,20 @@
 package dev.inlay.rewriter;
 
 import dev.inlay.rewriter.column.Codecs;
+import dev.inlay.table.DeletedRows;
 import dev.inlay.table.InlayException;
+import dev.inlay.table.Projection;
 import dev.inlay.table.WrittenFile;
 import java.io.IOException;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.ColumnDescriptor;
-import org.apache.parquet.column.ColumnReader;
-import org.apache.parquet.column.impl.ColumnReaderImpl;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.filter2.columnindex.RowRanges;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.io.InputFile;
-import org.apache.parquet.io.api.PrimitiveConverter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * finds.
  */
 final class Verifier {
-  private static final PrimitiveConverter UNUSED = new PrimitiveConverter() {};
+
   private static final int BLOCK_ROWS = 1 << 14;
 
   private final ParquetReadOptions options;
@@ -52,7 +50,7 @@ final class Verifier {
       try (PageReadStore pages = reader.readFilteredRowGroup(0, wanted)) {
         for (int column = 0; column < columns.size(); column++) {
           // The probe starts at a page of every column, so the pages read start with its first row.
-          Rows rows = new Rows(columns.get(column), pages);
+          RowDigester rows = RowDigester.of(columns.get(column), pages);
           long digest = 0;
           for (int row = 0; row < probe.rows(); row++) {
             digest = rows.addNext(digest);
@@ -75,26 +73,35 @@ final class Verifier {
     }
   }
 
-  /** The sum of a digest of each whole row, which no order of rows changes. */
-  long sumOfRows(String path, InputFile file) {
+  /**
+   * The sum of a digest of each live row, which no order of rows changes.
+   *
+   * @param projection null for the rows as they are stored
+   */
+  long sumOfRows(
+      String path, InputFile file, @Nullable Projection projection, DeletedRows deleted) {
+    long position = 0;
     long sum = 0;
     long[] digests = new long[BLOCK_ROWS];
     try (ParquetFileReader reader = ParquetFileReader.open(file, options)) {
       for (PageReadStore next; (next = reader.readNextRowGroup()) != null; ) {
         try (PageReadStore pages = next) {
-          List<Rows> columns =
-              reader.getFileMetaData().getSchema().getColumns().stream()
-                  .map(column -> new Rows(column, pages))
-                  .toList();
+          List<ColumnDescriptor> stored = reader.getFileMetaData().getSchema().getColumns();
+          List<RowDigester> columns =
+              projection == null
+                  ? stored.stream().map(column -> RowDigester.of(column, pages)).toList()
+                  : RowDigester.of(projection, stored, pages, position);
           for (long left = pages.getRowCount(); left > 0; left -= BLOCK_ROWS) {
             int count = (int) Math.min(left, BLOCK_ROWS);
             Arrays.fill(digests, 0);
-            for (Rows column : columns) {
+            for (RowDigester column : columns) {
               for (int row = 0; row < count; row++) {
                 digests[row] = column.addNext(digests[row]);
               }
             }
-            sum += Arrays.stream(digests, 0, count).sum();
+            for (int row = 0; row < count; row++) {
+              sum += deleted.contains(position++) ? 0 : digests[row];
+            }
           }
         }
       }
@@ -117,43 +124,5 @@ final class Verifier {
             + what
             + ". These files were not committed and every row is still in the table. Check the disk, and if it is sound, report this as a bug.",
         cause);
-  }
-
-  private static final class Rows {
-    private final ColumnDescriptor column;
-    private final ColumnReader reader;
-    private long entriesLeft;
-
-    Rows(ColumnDescriptor column, PageReadStore pages) {
-      this.column = column;
-      entriesLeft = pages.getPageReader(column).getTotalValueCount();
-      reader = new ColumnReaderImpl(column, pages.getPageReader(column), UNUSED, null);
-    }
-
-    long addNext(long digest) {
-      long result = digest;
-      do {
-        result =
-            Digest.addLevels(
-                result, reader.getCurrentRepetitionLevel(), reader.getCurrentDefinitionLevel());
-        if (reader.getCurrentDefinitionLevel() == column.getMaxDefinitionLevel()) {
-          result = addValue(result);
-        }
-        reader.consume();
-      } while (--entriesLeft > 0 && reader.getCurrentRepetitionLevel() > 0);
-      return result;
-    }
-
-    private long addValue(long digest) {
-      return switch (column.getPrimitiveType().getPrimitiveTypeName()) {
-        case BOOLEAN -> Digest.add(digest, reader.getBoolean() ? 1 : 0);
-        case INT32 -> Digest.add(digest, reader.getInteger());
-        case INT64 -> Digest.add(digest, reader.getLong());
-        case FLOAT -> Digest.add(digest, Float.floatToRawIntBits(reader.getFloat()));
-        case DOUBLE -> Digest.add(digest, Double.doubleToRawLongBits(reader.getDouble()));
-        case BINARY, FIXED_LEN_BYTE_ARRAY, INT96 ->
-            Digest.addBytes(digest, reader.getBinary().toByteBuffer().order(ByteOrder.BIG_ENDIAN));
-      };
-    }
   }
 }

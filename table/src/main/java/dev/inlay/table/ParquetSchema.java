@@ -1,5 +1,8 @@
 package dev.inlay.table;
 
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -11,8 +14,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FieldRepetitionType;
+import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,6 +56,30 @@ public final class ParquetSchema {
     signature = elements.stream().skip(1).map(this::describe).collect(Collectors.joining(";"));
   }
 
+  /** A schema that no footer holds yet. Errors name {@code file}. */
+  public static ParquetSchema of(String file, List<SchemaElement> elements) {
+    try {
+      ByteArrayOutputStream footer = new ByteArrayOutputStream();
+      Util.writeFileMetaData(new FileMetaData(1, elements, 0, List.of()), footer);
+      return new ParquetSchema(file, elements, FooterBytes.schema(footer.toByteArray()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** An edited copy, which is refused if printing it would lose an annotation. */
+  public ParquetSchema withElements(String file, List<SchemaElement> edited) {
+    if (edited.equals(elements)) {
+      return this;
+    } else if (elements.stream()
+        .anyMatch(element -> element.isSetLogicalType() && !element.getLogicalType().isSet())) {
+      throw InlayException.refused(
+          file
+              + " has a column type that Inlay does not know. Rewrite it with the engine that wrote it.");
+    }
+    return of(file, edited);
+  }
+
   public List<SchemaElement> elements() {
     return elements;
   }
@@ -77,6 +106,10 @@ public final class ParquetSchema {
     return column.fieldId() == Column.BY_NAME
         ? byPath.get(column.path())
         : byFieldId.get(column.fieldId());
+  }
+
+  public @Nullable Leaf find(int fieldId) {
+    return byFieldId.get(fieldId);
   }
 
   private void addChildren(

@@ -21,8 +21,13 @@ public record Snapshot(
     List<DataFile> files,
     List<String> refusals,
     List<String> notes) {
+  /** The rows that are not deleted. */
   public long rows() {
-    return files.stream().mapToLong(DataFile::rows).sum();
+    return files.stream().mapToLong(DataFile::liveRows).sum();
+  }
+
+  public long deletedRows() {
+    return files.stream().mapToLong(file -> file.deleted().count()).sum();
   }
 
   public long bytes() {

@@ -23,6 +23,17 @@ public interface Table extends AutoCloseable {
    */
   Snapshot scan(Predicate<Column> withBounds);
 
+  /** Scans, and reads which rows are deleted, as a plan and a rewrite need. */
+  default Snapshot scanRows(Predicate<Column> withBounds) {
+    return scan(withBounds);
+  }
+
+  /** Makes all later calls act on a branch, or throws REFUSED if there is no such branch. */
+  default void useBranch(String name) {
+    throw InlayException.refused(
+        "Only Iceberg tables have branches, and " + location() + " is none. Leave out --branch.");
+  }
+
   InputFile open(DataFile file);
 
   ParquetFooter footer(DataFile file);
@@ -39,7 +50,8 @@ public interface Table extends AutoCloseable {
   List<String> keyNotes(List<Column> keys);
 
   /**
-   * Starts a run: keeps other runs out, recovers from a dead one, and scans as {@link #scan} does.
+   * Starts a run: keeps other runs out, recovers from a dead one, and scans as {@link #scanRows}
+   * does.
    *
    * @param retain how long replaced files stay available to {@link #undo}, where the format leaves
    *     that to Inlay

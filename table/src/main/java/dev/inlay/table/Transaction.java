@@ -3,6 +3,7 @@ package dev.inlay.table;
 import java.util.List;
 import org.apache.parquet.io.InputFile;
 import org.apache.parquet.io.OutputFile;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One run's changes to a table. {@link #create} and {@link #discard} are thread-safe; the rest is
@@ -39,6 +40,14 @@ public interface Transaction extends AutoCloseable {
    */
   void finish();
 
+  /** Tidies the metadata of a table in which nothing is to be rewritten, if it needs that. */
+  default void tidy() {}
+
+  /** What {@link #finish} or {@link #tidy} did; null for a format without manifests. */
+  default @Nullable Tidying tidying() {
+    return null;
+  }
+
   /**
    * Stores a line of text with the table, if it has a place for one. May follow {@link #finish}.
    */
@@ -51,7 +60,7 @@ public interface Transaction extends AutoCloseable {
   /** Where to write; {@code input} reads it back once written. */
   record NewFile(String path, OutputFile output, InputFile input) {}
 
-  /** Files of one partition, and the files that hold exactly their rows. */
+  /** Files of one partition, and the files that hold exactly their live rows. */
   record Replacement(String partition, List<DataFile> inputs, List<WrittenFile> outputs) {}
 
   /** A replacement that was not committed, with the reason for the user. */

@@ -67,7 +67,7 @@ final class GroupRunner {
   }
 
   Done run(List<Group> groups) {
-    progress.start("Rewriting", 2 * groups.stream().mapToLong(Group::rows).sum());
+    progress.start("Rewriting", 2 * groups.stream().mapToLong(Group::liveRows).sum());
     long smallBytes =
         Math.min(SMALL_GROUP_BYTES, machine.resources().unspilledBytes() / machine.threads());
     Predicate<Group> isSmall =

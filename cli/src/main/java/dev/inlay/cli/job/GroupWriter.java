@@ -44,7 +44,7 @@ final class GroupWriter {
     if (better.isPresent()) {
       corrected.incrementAndGet();
       files.values().forEach(file -> transaction.discard(file.file()));
-      progress.advance(-2 * group.rows());
+      progress.advance(-2 * group.liveRows());
       files = write(group, better.get().layout(), rewriter);
     }
     return new Transaction.Replacement(

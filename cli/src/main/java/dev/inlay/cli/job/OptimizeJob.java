@@ -13,6 +13,7 @@ import dev.inlay.table.InlayException;
 import dev.inlay.table.Snapshot;
 import dev.inlay.table.Table;
 import dev.inlay.table.Tables;
+import dev.inlay.table.Tidying;
 import dev.inlay.table.Transaction;
 import dev.inlay.table.folder.NewFolder;
 import java.nio.file.Path;
@@ -44,7 +45,7 @@ public final class OptimizeJob {
     Predicate<Column> keys = intent.bounded();
     Path output = request.output();
     if (request.dryRun()) {
-      Snapshot snapshot = table.scan(keys);
+      Snapshot snapshot = table.scanRows(keys);
       if (output != null) {
         NewFolder.check(table, snapshot, output);
       }
@@ -53,7 +54,7 @@ public final class OptimizeJob {
     try (Transaction transaction =
         output == null
             ? table.begin(keys, request.retain())
-            : NewFolder.begin(table, table.scan(keys), output)) {
+            : NewFolder.begin(table, table.scanRows(keys), output)) {
       return run(transaction.snapshot(), transaction);
     }
   }
@@ -71,7 +72,8 @@ public final class OptimizeJob {
           null,
           List.of(),
           snapshot.notes(),
-          Needs.of(List.of(), machine));
+          Needs.of(List.of(), machine),
+          null);
     }
     Intent.Resolved wished = intent.resolve(snapshot);
     Scope scope = request.reach().scope(table, request.full() || request.output() != null);
@@ -98,11 +100,16 @@ public final class OptimizeJob {
                   .flatMap(List::stream)
                   .toList());
       if (transaction == null || plan.groups().isEmpty()) {
+        Tidying tidying = transaction == null ? null : tidy(transaction);
         if (transaction != null) {
           notes.addAll(intent.remember(goal, transaction));
         }
         return new Outcome(
-            transaction == null ? Outcome.Status.DRY_RUN : Outcome.Status.NOTHING_TO_DO,
+            transaction == null
+                ? Outcome.Status.DRY_RUN
+                : tidying != null && tidying.committed()
+                    ? Outcome.Status.OPTIMIZED
+                    : Outcome.Status.NOTHING_TO_DO,
             snapshot,
             plan,
             plan.filesAfter(),
@@ -112,7 +119,8 @@ public final class OptimizeJob {
             transaction == null ? null : plan.before(),
             List.of(),
             notes,
-            room.needs());
+            room.needs(),
+            tidying);
       }
       room.claim(resources);
       GroupRunner.Done done =
@@ -135,8 +143,14 @@ public final class OptimizeJob {
           measure(planner),
           done.lost(),
           notes,
-          room.needs());
+          room.needs(),
+          transaction.tidying());
     }
+  }
+
+  private static @Nullable Tidying tidy(Transaction transaction) {
+    transaction.tidy();
+    return transaction.tidying();
   }
 
   /**

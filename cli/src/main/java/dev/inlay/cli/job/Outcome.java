@@ -3,6 +3,7 @@ package dev.inlay.cli.job;
 import dev.inlay.planner.Plan;
 import dev.inlay.planner.SkipRatios;
 import dev.inlay.table.Snapshot;
+import dev.inlay.table.Tidying;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param after measured from the committed statistics; null in a dry run
  * @param lost why each group that met a concurrent change was dropped
  * @param notes everything else that the user should know, as sentences
+ * @param tidying null in a dry run, and for a format without manifests
  */
 public record Outcome(
     Status status,
@@ -29,7 +31,8 @@ public record Outcome(
     @Nullable SkipRatios after,
     List<String> lost,
     List<String> notes,
-    Needs needs) {
+    Needs needs,
+    @Nullable Tidying tidying) {
   /**
    * How a run ended. {@code PARTIAL} means that some groups were not committed, or did not fit in
    * the budget.

@@ -3,6 +3,7 @@ package dev.inlay.cli.options;
 import dev.inlay.cli.job.Machine;
 import dev.inlay.planner.Scope;
 import dev.inlay.table.InlayException;
+import dev.inlay.table.Table;
 import dev.inlay.table.Tables;
 import dev.inlay.zorder.Strategy;
 import java.nio.file.Files;
@@ -63,6 +64,14 @@ public final class Arguments {
           "Name a Parquet folder or an Iceberg table with --table PATH. See --help.");
     }
     return table;
+  }
+
+  /** Turns an opened table to the branch that --branch names, if any. */
+  public void selectBranch(Table table) {
+    String branch = text(Option.BRANCH);
+    if (branch != null) {
+      table.useBranch(branch);
+    }
   }
 
   /** Empty if there is no --columns. */

@@ -7,6 +7,7 @@ import java.util.Set;
 /** The options of all commands, in the order of the help. */
 public enum Option {
   TABLE("PATH", "A Parquet folder or an Iceberg table"),
+  BRANCH("NAME", "A branch of an Iceberg table; default: main"),
   COLUMNS("a,b", "The columns that queries filter on; a.b is a struct field"),
   DRY_RUN("", "Show the plan, its gain and its cost; write nothing"),
   STRATEGY("zorder|sort", "zorder (default) serves every key, sort mainly the first"),
@@ -37,7 +38,6 @@ public enum Option {
           "--conf",
           "--max-time",
           "--offline",
-          "--branch",
           "--report");
 
   private final String label;

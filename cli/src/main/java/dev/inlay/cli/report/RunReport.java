@@ -8,6 +8,7 @@ import dev.inlay.planner.Plan;
 import dev.inlay.planner.SkipRatios;
 import dev.inlay.table.Column;
 import dev.inlay.table.Table;
+import dev.inlay.table.Tidying;
 import dev.inlay.zorder.Strategy;
 import java.time.Duration;
 import java.util.List;
@@ -54,7 +55,12 @@ public record RunReport(
   void writeWork(Page page) {
     Plan plan = outcome.plan();
     if (plan == null || !hasWork()) {
-      page.item("Result", "Nothing to do. " + whyNothing());
+      page.item(
+          "Result",
+          (outcome.status() == Outcome.Status.OPTIMIZED
+                  ? "Only the metadata was tidied. "
+                  : "Nothing to do. ")
+              + whyNothing());
     } else {
       writeAction(page, plan);
       SkipRatios result = request.dryRun() ? plan.expected() : outcome.after();
@@ -67,6 +73,22 @@ public record RunReport(
       if (request.dryRun()) {
         page.item("Memory", memory());
       }
+    }
+    Tidying tidying = outcome.tidying();
+    if (tidying != null && tidying.committed()) {
+      page.item(
+          "Log",
+          Units.count(tidying.manifestsBefore(), "manifest")
+              + " before, "
+              + tidying.manifestsAfter()
+              + " after"
+              + (tidying.deleteFilesBefore() == 0
+                  ? "."
+                  : "; "
+                      + Units.count(tidying.deleteFilesBefore(), "delete file")
+                      + " before, "
+                      + tidying.deleteFilesAfter()
+                      + " after."));
     }
     if (plan != null && outcome.before().rows() > 0) {
       page.gap();
@@ -194,6 +216,7 @@ public record RunReport(
     json.put("keys", keys())
         .put("strategy", strategy().name().toLowerCase(Locale.ROOT))
         .put("rows", outcome.before().rows())
+        .put("deletedRows", outcome.before().deletedRows())
         .put("bytes", outcome.before().bytes())
         .object(
             "files",
@@ -206,6 +229,19 @@ public record RunReport(
         .put("extraDiskBytes", extraBytes())
         .put("memoryBytes", outcome.needs().memoryBytes())
         .put("tempDiskBytes", outcome.needs().tempBytes());
+    Tidying tidying = outcome.tidying();
+    if (tidying != null) {
+      json.object(
+              "manifests",
+              () ->
+                  json.put("before", tidying.manifestsBefore())
+                      .put("after", tidying.manifestsAfter()))
+          .object(
+              "deleteFiles",
+              () ->
+                  json.put("before", tidying.deleteFilesBefore())
+                      .put("after", tidying.deleteFilesAfter()));
+    }
     skipTable().writeJson(json);
     if (plan != null) {
       json.put("targetFileBytes", plan.goal().targetFileBytes())

@@ -23,6 +23,9 @@ public record TableHeading(String location, String format) {
             + (partitions > 1 ? " in " + Units.count(partitions, "partition") : "")
             + ", "
             + Units.count(snapshot.rows(), "row")
+            + (snapshot.deletedRows() > 0
+                ? " and " + Units.count(snapshot.deletedRows(), "deleted row")
+                : "")
             + ", "
             + Units.bytes(snapshot.bytes()));
   }

@@ -8,6 +8,8 @@ import dev.inlay.rewriter.column.Codecs;
 import dev.inlay.rewriter.column.Physical;
 import dev.inlay.rewriter.column.TextPool;
 import dev.inlay.table.InlayException;
+import dev.inlay.table.ParquetSchema;
+import dev.inlay.table.Projection;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.Iterator;
@@ -17,12 +19,14 @@ import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.Type;
 import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads one leaf column of consecutive row groups into {@link Batch}es. It holds one page and one
- * dictionary, and is reused from column to column so that its buffers are too.
+ * Reads one leaf column of consecutive row groups, as their projections give it, into {@link
+ * Batch}es. It holds one page and one dictionary, and is reused from column to column so that its
+ * buffers are too.
  */
 public final class ColumnReader {
   /** A smaller page is decompressed whole even when only its start is wanted. */
@@ -41,22 +45,32 @@ public final class ColumnReader {
   private final ValueDecoder values;
   private Iterator<OpenRowGroup> rowGroups = Collections.emptyIterator();
   private @Nullable Physical physical;
+  private @Nullable OpenRowGroup rowGroup;
+  private long rowsLeft;
   private @Nullable Chunk chunk;
   private boolean partial;
   private int entry;
   private int pageEntries;
 
   private static final class Chunk {
-    final String path;
+    final Physical physical;
     final ColumnMetaData metadata;
     final ChunkInput in;
     long nextPage;
     long entriesLeft;
-    long rowsLeft;
 
-    Chunk(OpenRowGroup source, int leaf) {
-      path = source.file().path();
-      metadata = source.rowGroup().getColumns().get(leaf).getMeta_data();
+    Chunk(OpenRowGroup source, ParquetSchema.Leaf stored, int newIndex) {
+      // Shared texts are pooled by the index of the new leaf.
+      physical =
+          Physical.of(
+              new ParquetSchema.Leaf(
+                  newIndex,
+                  stored.path(),
+                  stored.element(),
+                  stored.type(),
+                  stored.maxRepetition(),
+                  stored.maxDefinition()));
+      metadata = source.rowGroup().getColumns().get(stored.index()).getMeta_data();
       in = new ChunkInput(source.stream(), source.file().bytes());
       long dictionary = metadata.getDictionary_page_offset();
       nextPage =
@@ -64,7 +78,6 @@ public final class ColumnReader {
               ? dictionary
               : metadata.getData_page_offset();
       entriesLeft = metadata.getNum_values();
-      rowsLeft = source.rowGroup().getNum_rows();
     }
   }
 
@@ -86,7 +99,7 @@ public final class ColumnReader {
     physical = column;
     rowGroups = sources.iterator();
     partial = firstRowsOnly;
-    chunk = null;
+    rowsLeft = 0;
     entry = 0;
     pageEntries = 0;
     values.startColumn();
@@ -100,9 +113,11 @@ public final class ColumnReader {
     values.startBatch();
     try {
       for (int left = rows; left > 0; ) {
-        Chunk current = chunkWithRows();
-        int take = (int) Math.min(left, current.rowsLeft);
-        readFromChunk(current, take, batch);
+        while (rowsLeft == 0) {
+          nextRowGroup(column);
+        }
+        int take = (int) Math.min(left, rowsLeft);
+        readFromRowGroup(column, take, batch);
         left -= take;
       }
     } catch (InlayException e) {
@@ -127,12 +142,32 @@ public final class ColumnReader {
     page.close();
   }
 
-  private Chunk chunkWithRows() {
-    while (chunk == null || chunk.rowsLeft == 0) {
-      chunk = new Chunk(rowGroups.next(), requireNonNull(physical).leaf().index());
-      values.startChunk();
+  private void nextRowGroup(Physical column) {
+    rowGroup = rowGroups.next();
+    rowsLeft = rowGroup.rowGroup().getNum_rows();
+    ParquetSchema.Leaf stored = rowGroup.projection().sources().get(column.leaf().index()).stored();
+    chunk = stored == null ? null : new Chunk(rowGroup, stored, column.leaf().index());
+    values.startChunk();
+  }
+
+  private void readFromRowGroup(Physical column, int rows, Batch batch) throws IOException {
+    OpenRowGroup open = requireNonNull(rowGroup);
+    Projection.Source source = open.projection().sources().get(column.leaf().index());
+    long position = open.firstRow() + open.rowGroup().getNum_rows() - rowsLeft;
+    int firstValue = batch.present();
+    rowsLeft -= rows;
+    Chunk current = chunk;
+    if (current == null) {
+      FilledValues.append(source, column, rows, batch, values.localTexts());
+    } else {
+      readFromChunk(current, rows, batch);
+      if (current.physical.type() == Type.FLOAT && column.type() == Type.DOUBLE) {
+        FilledValues.widenFloats(batch.values(), firstValue, batch.present());
+      }
     }
-    return chunk;
+    if (source instanceof Projection.Inherited inherited) {
+      FilledValues.inherit(inherited, position, rows, batch);
+    }
   }
 
   /**
@@ -157,19 +192,18 @@ public final class ColumnReader {
         end += Math.min(toStart, pageEntries - entry);
         toStart -= end - entry;
       }
-      append(end, batch);
+      append(current.physical, end, batch);
       if (end < pageEntries) {
         break;
       }
     }
-    current.rowsLeft -= rows;
-    if (toStart > 0
-        || (current.rowsLeft == 0 && (entry < pageEntries || current.entriesLeft != 0))) {
+
+    if (toStart > 0 || (rowsLeft == 0 && (entry < pageEntries || current.entriesLeft != 0))) {
       throw new IOException("a column does not have the rows that the footer says");
     }
   }
 
-  private void append(int end, Batch batch) throws IOException {
+  private void append(Physical stored, int end, Batch batch) throws IOException {
     int present = definitions.countMax(entry, end);
     batch.reserve(end - entry);
     if (batch.isRepeated()) {
@@ -178,7 +212,7 @@ public final class ColumnReader {
     if (present < end - entry) {
       definitions.copy(entry, end, batch.definitions(), batch.entries());
     }
-    values.read(requireNonNull(physical), batch.values(), batch.present(), present, false);
+    values.read(stored, batch.values(), batch.present(), present, false);
     batch.advance(end - entry, present);
     entry = end;
     if (entry == pageEntries) {
@@ -205,8 +239,7 @@ public final class ColumnReader {
                   : 0;
       if (header.isSetDictionary_page_header()) {
         page.load(header, current.metadata.getCodec(), current.in, codecs, compressed);
-        values.readDictionary(
-            requireNonNull(physical), header.getDictionary_page_header().getNum_values());
+        values.readDictionary(current.physical, header.getDictionary_page_header().getNum_values());
       } else if (count < 0 || count > current.entriesLeft) {
         throw new IOException("a page has more values than the footer says");
       } else if (count > 0) {
@@ -218,7 +251,7 @@ public final class ColumnReader {
   }
 
   private void startPage(Chunk current, PageHeader header, int count) throws IOException {
-    Physical column = requireNonNull(physical);
+    Physical column = current.physical;
     CompressionCodec codec = current.metadata.getCodec();
     boolean large =
         header.getUncompressed_page_size() > wholePageBytes
@@ -256,7 +289,7 @@ public final class ColumnReader {
             ? cause.getMessage()
             : "a page is corrupt";
     return InlayException.unreadable(
-        requireNonNull(chunk).path,
+        requireNonNull(rowGroup).file().path(),
         "in column " + requireNonNull(physical).leaf().name() + ", " + reason,
         cause);
   }

@@ -53,7 +53,7 @@ final class LocalOutput implements OutputFile {
                 + " is missing or not of the size written, so it was not committed. Run again.");
       }
     }
-    long before = replacement.inputs().stream().mapToLong(DataFile::rows).sum();
+    long before = replacement.inputs().stream().mapToLong(DataFile::liveRows).sum();
     long after = replacement.outputs().stream().mapToLong(WrittenFile::rows).sum();
     if (before != after || replacement.inputs().isEmpty()) {
       throw InlayException.failed(

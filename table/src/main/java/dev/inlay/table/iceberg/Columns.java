@@ -84,7 +84,7 @@ final class Columns {
     }
   }
 
-  private boolean isStoredAs(Column column, ValueType stored) {
+  boolean isStoredAs(Column column, ValueType stored) {
     if (typeOf(column) instanceof Types.DecimalType decimal) {
       return stored.name().startsWith("decimal(")
           && stored.name().endsWith("," + decimal.scale() + ")");

@@ -112,7 +112,8 @@ final class FileMetrics {
   private boolean readsAsNullWhenAbsent(Column column) {
     return column.isOrderable()
         && metadata.formatVersion() < 3
-        && metadata.spec().getFieldsBySourceId(column.fieldId()).isEmpty();
+        && metadata.specs().stream()
+            .allMatch(spec -> spec.getFieldsBySourceId(column.fieldId()).isEmpty());
   }
 
   /** The bounds that a later scan finds for a key with these exact bounds. */

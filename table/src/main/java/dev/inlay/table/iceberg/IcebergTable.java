@@ -33,11 +33,12 @@ public final class IcebergTable implements Table {
   private final int threads;
   private final FooterReader footers = new FooterReader();
   private volatile Settings settings;
+  private volatile Branch branch = Branch.MAIN;
 
   /** What the planner asks for again and again. */
-  private record Settings(TableMetadata metadata, FileMetrics metrics) {
+  private record Settings(TableMetadata metadata, FileMetrics metrics, Projector projector) {
     Settings(TableMetadata metadata) {
-      this(metadata, new FileMetrics(metadata));
+      this(metadata, new FileMetrics(metadata), new Projector(metadata));
     }
   }
 
@@ -71,10 +72,27 @@ public final class IcebergTable implements Table {
     return scanManifests(withBounds).snapshot();
   }
 
+  @Override
+  public Snapshot scanRows(Predicate<Column> withBounds) {
+    return scanManifests(withBounds).withRows(false, threads);
+  }
+
+  @Override
+  public void useBranch(String name) {
+    Branch named = new Branch(name);
+    named.checkExists(settings.metadata);
+    branch = named;
+  }
+
+  @Override
+  public List<String> outputRefusals(Snapshot snapshot) {
+    return Refusals.toCopy(snapshot);
+  }
+
   private ManifestScan scanManifests(Predicate<Column> withBounds) {
     TableMetadata metadata = home.operations().refresh();
     settings = new Settings(metadata);
-    return new ManifestScan(home, metadata, withBounds, threads);
+    return new ManifestScan(home, metadata, branch, withBounds, threads);
   }
 
   @Override
@@ -82,11 +100,12 @@ public final class IcebergTable implements Table {
     return new ParquetFile(home.operations().io(), file.path());
   }
 
-  /** Refuses a file that cannot be rewritten with its own Parquet schema. */
+  /** Refuses a file that cannot be rewritten exactly. */
   @Override
   public ParquetFooter footer(DataFile file) {
-    ParquetFooter footer = footers.read(file.path(), open(file));
-    settings.metrics.columns().checkMovable(file.path(), footer.schema());
+    ParquetFooter footer =
+        settings.projector.identify(file.path(), footers.read(file.path(), open(file)));
+    file.projection(footer);
     if (footer.rows() != file.rows()) {
       throw InlayException.unreadable(
           file.path(),
@@ -152,8 +171,9 @@ public final class IcebergTable implements Table {
     // The scan comes first so that a refused table is not even locked.
     ManifestScan scan = scanManifests(withBounds);
     Refusals.throwIfAny(scan.snapshot().refusals());
-    Run run = Run.start(home);
+    Run run = Run.start(home, branch);
     try {
+      run.assignRowIds();
       if (!run.operations().current().equals(scan.metadata())) {
         scan = scanManifests(withBounds);
         Refusals.throwIfAny(scan.snapshot().refusals());
@@ -168,7 +188,7 @@ public final class IcebergTable implements Table {
   @Override
   public Undone undo() {
     try {
-      return Rollback.undo(home, threads);
+      return Rollback.undo(home, branch, threads);
     } catch (RuntimeException e) {
       throw Failures.explain("undo the last run on " + location(), e);
     }

@@ -1,26 +1,30 @@
 package dev.inlay.table.iceberg;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.inlay.table.Column;
 import dev.inlay.table.DataFile;
 import dev.inlay.table.InlayException;
 import dev.inlay.table.Snapshot;
+import dev.inlay.table.Tidying;
 import dev.inlay.table.Transaction;
 import dev.inlay.table.WrittenFile;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileFormat;
-import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.GuardedRewrite;
+import org.apache.iceberg.ManifestContent;
+import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.RewriteFiles;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.ValidationException;
@@ -34,6 +38,8 @@ final class IcebergTransaction implements Transaction {
   private final Home home;
   private final Run run;
   private final ManifestScan planned;
+  private final Snapshot snapshot;
+  private @Nullable Tidying tidying;
   private final LocationProvider locations;
   private final FileIO io;
   private final int threads;
@@ -51,6 +57,7 @@ final class IcebergTransaction implements Transaction {
     this.home = home;
     this.run = run;
     this.planned = planned;
+    this.snapshot = planned.withRows(planned.metadata().formatVersion() >= 3, threads);
     this.locations = run.operations().locationProvider();
     this.io = run.operations().io();
     this.threads = threads;
@@ -58,7 +65,7 @@ final class IcebergTransaction implements Transaction {
 
   @Override
   public Snapshot snapshot() {
-    return planned.snapshot();
+    return snapshot;
   }
 
   @Override
@@ -110,10 +117,10 @@ final class IcebergTransaction implements Transaction {
                 TableProperties.COMMIT_TOTAL_RETRY_TIME_MS,
                 TableProperties.COMMIT_TOTAL_RETRY_TIME_MS_DEFAULT);
     Instant deadline = Instant.now().plusMillis(patience);
-    var validated = planned.metadata().currentSnapshot();
+    var validated = planned.head();
     while (!swaps.isEmpty()) {
       try {
-        commit(swaps, validated.snapshotId());
+        commit(swaps, requireNonNull(validated));
         break;
       } catch (CommitFailedException e) {
         if (Instant.now().isAfter(deadline)) {
@@ -123,9 +130,11 @@ final class IcebergTransaction implements Transaction {
         }
       } catch (ValidationException e) {
         // Iceberg does not say whose inputs changed, and gives up when history has expired.
-        var head = run.operations().refresh().currentSnapshot();
-        List<Lost> touched = removeTouched(swaps, head);
-        if (touched.isEmpty() && head.snapshotId() == validated.snapshotId()) {
+        var metadata = run.operations().refresh();
+        var head = run.branch().head(metadata);
+        List<Lost> touched = removeTouched(swaps, metadata);
+        if (touched.isEmpty()
+            && (Objects.equals(head, validated) || Instant.now().isAfter(deadline))) {
           throw e;
         }
         lost.addAll(touched);
@@ -135,41 +144,34 @@ final class IcebergTransaction implements Transaction {
     return lost;
   }
 
-  private void commit(List<Swap> swaps, long validatedSnapshot) {
-    RewriteFiles rewrite = run.table().newRewrite().validateFromSnapshot(validatedSnapshot);
+  private void commit(List<Swap> swaps, org.apache.iceberg.Snapshot validated) {
+    Conflicts conflicts = new Conflicts(io, planned);
+    RewriteFiles rewrite =
+        new GuardedRewrite(
+                run.operations(), (base, parent) -> conflicts.checkSince(validated, base, parent))
+            .validateFromSnapshot(validated.snapshotId())
+            .dataSequenceNumber(requireNonNull(planned.head()).sequenceNumber());
     for (Swap swap : swaps) {
       swap.removed.forEach(rewrite::deleteFile);
       swap.added.forEach(rewrite::addFile);
     }
-    run.commit(rewrite);
+    run.commit(rewrite, inputs(swaps).stream().mapToLong(input -> input.deleted().count()).sum());
     swaps.forEach(swap -> swap.added.forEach(file -> run.settled(file.location())));
   }
 
-  /** Drops the swaps with an input that is gone from the snapshot, or has deletes in it. */
-  private List<Lost> removeTouched(List<Swap> swaps, org.apache.iceberg.@Nullable Snapshot head) {
-    Map<String, String> changes = new HashMap<>();
-    swaps.forEach(
-        swap ->
-            swap.removed.forEach(
-                file -> changes.put(file.location(), "another writer removed or replaced ")));
-    if (head != null) {
-      try (var tasks = run.table().newScan().useSnapshot(head.snapshotId()).planFiles()) {
-        for (FileScanTask task : tasks) {
-          changes.computeIfPresent(
-              task.file().location(),
-              (file, change) ->
-                  task.deletes().isEmpty() ? null : "another writer deleted or updated rows of ");
-        }
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
-    }
+  private static List<DataFile> inputs(List<Swap> swaps) {
+    return swaps.stream().flatMap(swap -> swap.replacement.inputs().stream()).toList();
+  }
+
+  /** Drops the swaps with an input that another writer has changed. */
+  private List<Lost> removeTouched(List<Swap> swaps, TableMetadata metadata) {
+    Map<String, String> changes = new Conflicts(io, planned).find(metadata, inputs(swaps));
     List<Lost> lost = new ArrayList<>();
     for (Iterator<Swap> rest = swaps.iterator(); rest.hasNext(); ) {
       Replacement replacement = rest.next().replacement;
       for (DataFile input : replacement.inputs()) {
         if (changes.containsKey(input.path())) {
-          lost.add(new Lost(replacement, changes.get(input.path()) + input.path()));
+          lost.add(new Lost(replacement, changes.get(input.path())));
           rest.remove();
           break;
         }
@@ -186,7 +188,7 @@ final class IcebergTransaction implements Transaction {
       throw notCommitted(
           "A replacement does not have its inputs in partition " + replacement.partition());
     }
-    long read = replacement.inputs().stream().mapToLong(DataFile::rows).sum();
+    long read = replacement.inputs().stream().mapToLong(DataFile::liveRows).sum();
     long written = replacement.outputs().stream().mapToLong(WrittenFile::rows).sum();
     if (read != written) {
       throw notCommitted(
@@ -213,7 +215,10 @@ final class IcebergTransaction implements Transaction {
               .withSplitOffsets(output.rowGroupOffsets())
               .build());
     }
-    return new Swap(replacement, replacement.inputs().stream().map(planned::entry).toList(), added);
+    return new Swap(
+        replacement,
+        replacement.inputs().stream().map(input -> planned.entry(input.path())).toList(),
+        added);
   }
 
   private static InlayException notCommitted(String finding) {
@@ -223,19 +228,8 @@ final class IcebergTransaction implements Transaction {
 
   @Override
   public void finish() {
-    if (run.hasCommitted() && !run.isOutcomeUnknown()) {
-      try {
-        ManifestLayout.tidy(run, threads);
-      } catch (CommitFailedException | ValidationException e) {
-        LoggerFactory.getLogger(IcebergTransaction.class)
-            .warn(
-                "The manifests stay as they are, since other writers kept changing them: {}",
-                Failures.reason(e));
-      } catch (RuntimeException e) {
-        throw Failures.explain(
-            "merge the manifests of " + home.location() + ", though its new files are committed",
-            e);
-      }
+    if (!run.isOutcomeUnknown() && run.hasCommitted()) {
+      tidy(1);
     }
   }
 
@@ -250,6 +244,59 @@ final class IcebergTransaction implements Transaction {
     } catch (RuntimeException e) {
       throw Failures.explain("set a property of " + home.location(), e);
     }
+  }
+
+  @Override
+  public void tidy() {
+    tidy(ManifestLayout.WORTH_A_SNAPSHOT);
+  }
+
+  private void tidy(int leastManifests) {
+    try {
+      if (planned.hasDeletes()) {
+        unlessOvertaken(() -> DeadDeletes.drop(run, planned.deletes().positions()));
+      }
+      unlessOvertaken(() -> ManifestLayout.tidy(run, leastManifests, threads));
+      List<ManifestFile> before = manifests(planned.head());
+      List<ManifestFile> after = manifests(run.branch().head(run.operations().current()));
+      tidying =
+          new Tidying(
+              before.size(),
+              after.size(),
+              deleteFiles(before),
+              deleteFiles(after),
+              run.hasCommitted());
+    } catch (RuntimeException e) {
+      throw Failures.explain(
+          "tidy the manifests of " + home.location() + ", though any new files are committed", e);
+    }
+  }
+
+  private static void unlessOvertaken(Runnable step) {
+    try {
+      step.run();
+    } catch (CommitFailedException | ValidationException e) {
+      LoggerFactory.getLogger(IcebergTransaction.class)
+          .warn(
+              "Some manifests stay as they are, since other writers kept changing them: {}",
+              Failures.reason(e));
+    }
+  }
+
+  private List<ManifestFile> manifests(org.apache.iceberg.@Nullable Snapshot head) {
+    return head == null ? List.of() : head.allManifests(io);
+  }
+
+  private static long deleteFiles(List<ManifestFile> manifests) {
+    return manifests.stream()
+        .filter(manifest -> manifest.content() == ManifestContent.DELETES)
+        .mapToLong(Manifests::liveFiles)
+        .sum();
+  }
+
+  @Override
+  public @Nullable Tidying tidying() {
+    return tidying;
   }
 
   @Override

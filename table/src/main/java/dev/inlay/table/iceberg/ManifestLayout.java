@@ -15,6 +15,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
@@ -30,7 +31,11 @@ final class ManifestLayout {
   /** Sizes are estimates, and a manifest that overflows is split without regard to partitions. */
   private static final double FILL = 0.8;
 
+  /** Fewer manifests than this cost a query too little to be worth a snapshot of their own. */
+  static final int WORTH_A_SNAPSHOT = 4;
+
   private final TableMetadata metadata;
+  private final PartitionSpec spec;
   private final Comparator<StructLike> order;
   private final long targetBytes;
 
@@ -45,28 +50,41 @@ final class ManifestLayout {
     }
   }
 
-  private ManifestLayout(TableMetadata metadata) {
+  private ManifestLayout(TableMetadata metadata, PartitionSpec spec) {
+    this.spec = spec;
     this.metadata = metadata;
-    this.order = Comparators.forType(metadata.spec().partitionType());
+    this.order = Comparators.forType(spec.partitionType());
     this.targetBytes =
         metadata.propertyAsLong(
             TableProperties.MANIFEST_TARGET_SIZE_BYTES,
             TableProperties.MANIFEST_TARGET_SIZE_BYTES_DEFAULT);
   }
 
-  static void tidy(Run run, int threads) {
+  /**
+   * Iceberg rewrites the manifests of the main branch only.
+   *
+   * @param least how many manifests must overlap or be one too many
+   */
+  static void tidy(Run run, int least, int threads) {
     TableMetadata metadata = run.operations().refresh();
-    if (metadata.currentSnapshot() != null) {
-      new ManifestLayout(metadata).commit(run, threads);
+    if (metadata.currentSnapshot() != null && run.branch().equals(Branch.MAIN)) {
+      for (PartitionSpec spec : metadata.specs()) {
+        if (!Refusals.isLost(spec)) {
+          new ManifestLayout(metadata, spec).commit(run, least, threads);
+        }
+      }
     }
   }
 
-  private void commit(Run run, int threads) {
+  private void commit(Run run, int least, int threads) {
     FileIO io = run.operations().io();
     List<ManifestFile> manifests =
         metadata.currentSnapshot().dataManifests(io).stream()
-            .filter(manifest -> manifest.partitionSpecId() == metadata.defaultSpecId())
+            .filter(manifest -> manifest.partitionSpecId() == spec.specId())
             .toList();
+    if (manifests.size() < least) {
+      return;
+    }
     List<Contents> live =
         Parallel.map(manifests, threads, manifest -> read(io, manifest)).stream()
             .filter(contents -> !contents.files.isEmpty())
@@ -88,14 +106,15 @@ final class ManifestLayout {
       }
     }
     NavigableSet<StructLike> starts = starts(looseFiles, keptStarts, live);
-    if (!overlapping.isEmpty() || loose.size() > starts.size()) {
+    if (overlapping.size() >= least || loose.size() - starts.size() >= least) {
       Map<StructLike, Integer> numbers = new TreeMap<>(order);
       starts.forEach(start -> numbers.put(start, numbers.size()));
       run.commit(
           run.table()
               .rewriteManifests()
               .rewriteIf(loose::contains)
-              .clusterBy(file -> numbers.get(starts.floor(file.partition()))));
+              .clusterBy(file -> numbers.get(starts.floor(file.partition()))),
+          0);
     }
   }
 
@@ -172,10 +191,7 @@ final class ManifestLayout {
     try {
       var writer =
           ManifestFiles.write(
-              metadata.formatVersion(),
-              metadata.spec(),
-              new InMemoryOutputFile("empty.avro"),
-              null);
+              metadata.formatVersion(), spec, new InMemoryOutputFile("empty.avro"), null);
       writer.close();
       return writer.length();
     } catch (IOException e) {

@@ -7,15 +7,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.avro.file.DataFileReader;
 import org.apache.avro.file.SeekableByteArrayInput;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.FileIO;
 
 /**
@@ -51,12 +55,31 @@ final class Manifests {
       ManifestFile manifest,
       List<String> fields,
       Consumer<DataFile> action) {
+    read(
+        manifest,
+        () -> ManifestFiles.read(manifest, io, metadata.specsById()).select(fields),
+        action);
+  }
+
+  /** Streams the live entries of a manifest, if it is one of delete files. */
+  static void readDeletes(
+      FileIO io, TableMetadata metadata, ManifestFile manifest, Consumer<DeleteFile> action) {
+    if (manifest.content() == ManifestContent.DELETES) {
+      read(
+          manifest,
+          () -> ManifestFiles.readDeleteManifest(manifest, io, metadata.specsById()),
+          action);
+    }
+  }
+
+  private static <F> void read(
+      ManifestFile manifest, Supplier<CloseableIterable<F>> open, Consumer<F> action) {
     if (!hasLiveFiles(manifest)) {
       return;
     }
     long entries = 0;
-    try (var reader = ManifestFiles.read(manifest, io, metadata.specsById()).select(fields)) {
-      for (DataFile file : reader) {
+    try (var reader = open.get()) {
+      for (F file : reader) {
         action.accept(file);
         entries++;
       }
@@ -73,7 +96,7 @@ final class Manifests {
   }
 
   /** Zero where format 1 leaves the counts out. */
-  private static long liveFiles(ManifestFile manifest) {
+  static long liveFiles(ManifestFile manifest) {
     return (long) Objects.requireNonNullElse(manifest.addedFilesCount(), 0)
         + Objects.requireNonNullElse(manifest.existingFilesCount(), 0);
   }

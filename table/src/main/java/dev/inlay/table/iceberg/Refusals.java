@@ -1,15 +1,17 @@
 package dev.inlay.table.iceberg;
 
 import dev.inlay.table.InlayException;
+import dev.inlay.table.Snapshot;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.stream.Stream;
+import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.LocationProviders;
-import org.apache.iceberg.ManifestContent;
-import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.PartitionField;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.transforms.UnknownTransform;
@@ -19,14 +21,18 @@ final class Refusals {
   static final String ENCRYPTED =
       "The table is encrypted, and Inlay holds no keys. Optimize a decrypted copy.";
 
+  private static final String LEFT_ALONE = "Left as they are, and out of all figures: ";
   private static final String WITH_SPARK = " for example with Spark's rewrite_data_files.";
 
   /** A kind of file that stands in the way. */
   private enum Obstacle {
     ENCRYPTED_FILES("are encrypted", "Inlay holds no keys; optimize a decrypted copy."),
-    OTHER_FORMAT("are not Parquet", "Convert them first," + WITH_SPARK),
-    OLDER_SPEC(
-        "follow an older partition spec", "Bring them to the current one first," + WITH_SPARK),
+    OTHER_FORMAT("are not Parquet", "To optimize them too, convert them first," + WITH_SPARK),
+    LOST_SPEC(
+        "follow an older partition spec with a dropped column or an unknown transform",
+        "To optimize them too, bring them to the current one first," + WITH_SPARK),
+    UNREADABLE_DELETES(
+        "hold deletes and are ORC or encrypted", "Merge those into the data first," + WITH_SPARK),
     REMOTE("are not on a local disk", "Rewrite the table with an engine that reaches them."),
     LISTED_TWICE(
         "are listed more than once", "Their rows count twice; remove the repeated entries first.");
@@ -39,8 +45,13 @@ final class Refusals {
       this.remedy = remedy;
     }
 
+    /** Such files stay as they are, and do not stand in the way of the others. */
+    boolean isLeftAlone() {
+      return this == OTHER_FORMAT || this == LOST_SPEC;
+    }
+
     String describe(Found found) {
-      return "Some data files "
+      return "Some files "
           + finding
           + " ("
           + found.files
@@ -61,7 +72,8 @@ final class Refusals {
   private final Home home;
   private final TableMetadata metadata;
   private final Map<Obstacle, Found> found = new ConcurrentSkipListMap<>();
-  private volatile boolean deletes;
+
+  private volatile boolean olderSpec;
 
   Refusals(Home home, TableMetadata metadata) {
     this.home = home;
@@ -90,11 +102,7 @@ final class Refusals {
   /** Reasons against a rewrite that the metadata file alone shows. */
   static List<String> toRewrite(Home home, TableMetadata metadata) {
     List<String> reasons = toCommit(home, metadata);
-    if (metadata.formatVersion() == 3) {
-      reasons.add(
-          "The table has format version 3, whose row ids a rewrite by Inlay would not keep. Rewrite it with an engine that does,"
-              + WITH_SPARK);
-    }
+
     for (PartitionField field : metadata.spec().fields()) {
       if (field.transform() instanceof UnknownTransform) {
         reasons.add(
@@ -125,17 +133,37 @@ final class Refusals {
     }
   }
 
-  void inspect(ManifestFile manifest) {
-    if (manifest.content() == ManifestContent.DELETES && Manifests.hasLiveFiles(manifest)) {
-      deletes = true;
-    }
+  void inspect(DeleteFile file) {
+    addIf(!Deletes.isReadable(file), Obstacle.UNREADABLE_DELETES, file.location());
+    addIf(!home.reaches(file.location()), Obstacle.REMOTE, file.location());
   }
 
-  void inspect(org.apache.iceberg.DataFile file) {
+  /** Returns false if the file is left alone. */
+  boolean inspect(org.apache.iceberg.DataFile file) {
+    boolean older = file.specId() != metadata.defaultSpecId();
+    boolean lost = older && isLost(metadata.spec(file.specId()));
     addIf(file.keyMetadata() != null, Obstacle.ENCRYPTED_FILES, file.location());
     addIf(file.format() != FileFormat.PARQUET, Obstacle.OTHER_FORMAT, file.location());
-    addIf(file.specId() != metadata.defaultSpecId(), Obstacle.OLDER_SPEC, file.location());
+    addIf(lost, Obstacle.LOST_SPEC, file.location());
     addIf(!home.reaches(file.location()), Obstacle.REMOTE, file.location());
+    if (older && !lost) {
+      olderSpec = true;
+    }
+    return file.format() == FileFormat.PARQUET && !lost;
+  }
+
+  /** Whether a spec's partition values can no longer be read and written. */
+  static boolean isLost(PartitionSpec spec) {
+    return spec.fields().stream()
+        .anyMatch(
+            field ->
+                field.transform() instanceof UnknownTransform
+                    || (!field.transform().isVoid()
+                        && spec.schema().findField(field.sourceId()) == null));
+  }
+
+  boolean canReadDeletes() {
+    return !found.containsKey(Obstacle.UNREADABLE_DELETES);
   }
 
   void listedTwice(String location) {
@@ -150,24 +178,37 @@ final class Refusals {
 
   List<String> all() {
     List<String> reasons = toRewrite(home, metadata);
-    if (deletes) {
-      reasons.add(
-          "The table has delete files, which Inlay does not apply. Merge them into the data first, for example"
-              + " with Spark's rewrite_data_files, delete-file-threshold 1 and remove-dangling-deletes.");
-    }
-    found.forEach((obstacle, files) -> reasons.add(obstacle.describe(files)));
+    found.forEach(
+        (obstacle, files) -> {
+          if (!obstacle.isLeftAlone()) {
+            reasons.add(obstacle.describe(files));
+          }
+        });
     return List.copyOf(reasons);
   }
 
-  /** How the obstacles distort a scan's figures. */
   List<String> notes() {
     List<String> notes = new ArrayList<>();
-    if (deletes) {
-      notes.add("Row counts include the rows that delete files remove.");
-    }
-    if (found.containsKey(Obstacle.OTHER_FORMAT)) {
-      notes.add("Data files that are not Parquet are left out of all figures.");
+    found.forEach(
+        (obstacle, files) -> {
+          if (obstacle.isLeftAlone()) {
+            notes.add(LEFT_ALONE + obstacle.describe(files));
+          }
+        });
+    if (olderSpec) {
+      notes.add(
+          "Files of an older partition spec are laid out within their own partitions, not moved to the current ones.");
     }
     return List.copyOf(notes);
+  }
+
+  /** A copy of the table would lack the files that are left alone. */
+  static List<String> toCopy(Snapshot snapshot) {
+    return Stream.concat(
+            snapshot.refusals().stream(),
+            snapshot.notes().stream()
+                .filter(note -> note.startsWith(LEFT_ALONE))
+                .map(note -> note.substring(LEFT_ALONE.length())))
+        .toList();
   }
 }

@@ -12,7 +12,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.exceptions.CommitFailedException;
@@ -24,13 +23,13 @@ final class Rollback {
 
   private Rollback() {}
 
-  static Table.Undone undo(Home home, int threads) {
+  static Table.Undone undo(Home home, Branch branch, int threads) {
     TableMetadata metadata = home.operations().refresh();
     Refusals.throwIfAny(Refusals.toCommit(home, metadata));
-    try (Run run = Run.start(home)) {
+    try (Run run = Run.start(home, branch)) {
       for (int attempt = 1; ; attempt++) {
         try {
-          return attempt(run.operations(), threads);
+          return attempt(run.operations(), branch, threads);
         } catch (CommitFailedException e) {
           if (attempt == ATTEMPTS) {
             throw InlayException.conflict(
@@ -42,21 +41,27 @@ final class Rollback {
   }
 
   /** Iceberg's own rollback would retry on top of another writer's commit, and drop it. */
-  private static Table.Undone attempt(TableOperations table, int threads) {
+  private static Table.Undone attempt(TableOperations table, Branch branch, int threads) {
     TableMetadata base = table.refresh();
-    Snapshot target = snapshotBeforeRun(base);
-    Set<String> removed = files(table, base, base.currentSnapshot(), threads);
+    Snapshot target = snapshotBeforeRun(base, branch.head(base));
+    Snapshot head = requireNonNull(branch.head(base));
+    Set<String> removed = files(table, base, head, threads);
     List<String> restored = new ArrayList<>();
+    List<String> needed = new ArrayList<>();
     try {
       for (String file : files(table, base, target, threads)) {
         if (!removed.remove(file)) {
           restored.add(file);
         }
       }
+      needed.addAll(restored);
+      for (ManifestFile manifest : Manifests.list(table.io(), target)) {
+        Manifests.readDeletes(table.io(), base, manifest, file -> needed.add(file.location()));
+      }
     } catch (InlayException e) {
       throw cannot("the snapshot before it is unreadable (" + Failures.reason(e) + ")");
     }
-    for (String file : restored) {
+    for (String file : needed) {
       if (!table.io().newInputFile(file).exists()) {
         throw cannot("its input " + file + " has been deleted");
       }
@@ -64,16 +69,15 @@ final class Rollback {
     table.commit(
         base,
         TableMetadata.buildFrom(base)
-            .setBranchSnapshot(target.snapshotId(), SnapshotRef.MAIN_BRANCH)
+            .setBranchSnapshot(target.snapshotId(), branch.name())
             .build());
-    return new Table.Undone(
-        requireNonNull(mark(base.currentSnapshot(), Run.ID)), removed.size(), restored.size());
+    return new Table.Undone(requireNonNull(mark(head, Run.ID)), removed.size(), restored.size());
   }
 
-  private static Snapshot snapshotBeforeRun(TableMetadata metadata) {
+  private static Snapshot snapshotBeforeRun(TableMetadata metadata, @Nullable Snapshot head) {
     String run = null;
     Snapshot other = null;
-    Snapshot head = metadata.currentSnapshot();
+
     for (Snapshot snapshot = head; snapshot != null; snapshot = parent(metadata, snapshot)) {
       run = run == null ? mark(snapshot, Run.ID) : run;
       if (run == null || !run.equals(mark(snapshot, Run.ID))) {

@@ -20,6 +20,7 @@ final class Run implements AutoCloseable {
   private final String id = UUID.randomUUID().toString();
   private final Home home;
   private final Journal journal;
+  private final Branch branch;
   private final Set<Long> olderSnapshots;
   private final Set<String> unsettled = ConcurrentHashMap.newKeySet();
   private final RunOperations operations;
@@ -27,10 +28,11 @@ final class Run implements AutoCloseable {
   private volatile boolean outcomeUnknown;
   private boolean closed;
 
-  private Run(Home home, Journal journal) {
+  private Run(Home home, Branch branch, Journal journal) {
+    this.branch = branch;
     this.home = home;
     this.journal = journal;
-    this.operations = new RunOperations(home, this::willCreate);
+    this.operations = new RunOperations(home, branch, this::willCreate);
     TableMetadata metadata = operations.refresh();
     this.olderSnapshots =
         metadata.snapshots().stream()
@@ -39,10 +41,10 @@ final class Run implements AutoCloseable {
   }
 
   /** Takes the lock and deletes what a dead run left. */
-  static Run start(Home home) {
+  static Run start(Home home, Branch branch) {
     Journal journal = home.claim();
     try {
-      Run run = new Run(home, journal);
+      Run run = new Run(home, branch, journal);
       Leftovers.delete(home.operations(), journal.abandoned());
       journal.start(run.olderSnapshots);
       return run;
@@ -60,6 +62,27 @@ final class Run implements AutoCloseable {
     return new BaseTable(operations, home.location(), report -> {});
   }
 
+  Branch branch() {
+    return branch;
+  }
+
+  /**
+   * Rows from before an upgrade to format 3 get their ids from the next commit. Were that another
+   * writer's during the rewrite, the new files would not carry them, so an empty commit comes
+   * first.
+   */
+  void assignRowIds() {
+    TableMetadata metadata = operations.current();
+    var head = branch.head(metadata);
+    if (metadata.formatVersion() >= 3
+        && head != null
+        && head.dataManifests(operations.io()).stream()
+            .anyMatch(manifest -> manifest.firstRowId() == null)) {
+      operations.expectFewerRows(0);
+      table().newFastAppend().toBranch(branch.name()).deleteWith(location -> {}).commit();
+    }
+  }
+
   boolean hasCommitted() {
     return commits > 0;
   }
@@ -74,8 +97,15 @@ final class Run implements AutoCloseable {
     unsettled.remove(location);
   }
 
-  /** Commits a snapshot that is marked as this run's. */
-  void commit(SnapshotUpdate<?> update) {
+  /**
+   * Commits a snapshot that is marked as this run's, and whose files hold {@code deletedRows} fewer
+   * rows.
+   */
+  void commit(SnapshotUpdate<?> update, long deletedRows) {
+    operations.expectFewerRows(deletedRows);
+    if (!branch.equals(Branch.MAIN)) {
+      update.toBranch(branch.name());
+    }
     update.set(ID, id);
     update.set(STEP, Integer.toString(commits + 1));
     // Iceberg deletes on the word of an exception; close looks at the table first.

@@ -1,5 +1,7 @@
 package dev.inlay.table.iceberg;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.inlay.table.InlayException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -21,14 +23,23 @@ import org.apache.iceberg.util.SnapshotUtil;
 final class RunOperations implements TableOperations {
   private final Home home;
   private final TableOperations table;
+  private final Branch branch;
   private final Consumer<String> beforeCreate;
   private final Set<String> unflushed = ConcurrentHashMap.newKeySet();
 
+  private long fewerRows;
+
   /** Tells {@code beforeCreate} of each new manifest and manifest list. */
-  RunOperations(Home home, Consumer<String> beforeCreate) {
+  RunOperations(Home home, Branch branch, Consumer<String> beforeCreate) {
+    this.branch = branch;
     this.home = home;
     this.table = home.operations();
     this.beforeCreate = beforeCreate;
+  }
+
+  /** How many deleted rows the next commit takes out of the data files. */
+  void expectFewerRows(long rows) {
+    fewerRows = rows;
   }
 
   /**
@@ -39,11 +50,13 @@ final class RunOperations implements TableOperations {
    */
   @Override
   public void commit(TableMetadata base, TableMetadata next) {
-    var before = base.currentSnapshot();
-    var after = next.currentSnapshot();
+    var before = requireNonNull(branch.head(base));
+    var after = requireNonNull(branch.head(next));
     boolean rollback = base.snapshot(after.snapshotId()) != null;
     Refusals.throwIfAny(rollback ? Refusals.toCommit(home, base) : Refusals.toRewrite(home, base));
-    checkRows(before, after);
+    if (!rollback) {
+      checkRows(before, after);
+    }
     home.makeDurable(unflushed.stream().filter(file -> io().newInputFile(file).exists()).toList());
     unflushed.clear();
     try {
@@ -56,11 +69,12 @@ final class RunOperations implements TableOperations {
         reported.addSuppressed(e);
         throw unknown(reported);
       }
+      var head = branch.head(now);
       boolean applied =
           rollback
-              ? now.currentSnapshot() != null
+              ? head != null
                   && !SnapshotUtil.isAncestorOf(
-                      now.currentSnapshot().snapshotId(), before.snapshotId(), now::snapshot)
+                      head.snapshotId(), before.snapshotId(), now::snapshot)
               : now.snapshot(after.snapshotId()) != null;
       if (!applied) {
         throw reported instanceof CleanableFailure || reported instanceof InlayException
@@ -74,7 +88,7 @@ final class RunOperations implements TableOperations {
   private void checkRows(org.apache.iceberg.Snapshot before, org.apache.iceberg.Snapshot after) {
     long had = rows(before);
     long has = rows(after);
-    if (had >= 0 && has >= 0 && had != has) {
+    if (had >= 0 && has >= 0 && had - fewerRows != has) {
       throw InlayException.failed(
           "The commit would take the table from "
               + had

@@ -90,7 +90,7 @@ class ConcurrencyTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"position", "equality", "removal", "update"})
+  @ValueSource(strings = {"position", "removal", "update"})
   void aChangeToOneInputLosesOnlyItsReplacement(String change) {
     Fixture log = Fixture.regions(dir, "eu", "us", "asia");
     var victim = log.files(Expressions.equal("region", "us")).get(0);
@@ -107,7 +107,7 @@ class ConcurrencyTest {
                         .deleteFile(victim)
                         .addFile(log.write(log.row(-1L, "new", "us")))
                         .commit();
-                default -> log.deleteIn(victim, change.equals("position"));
+                default -> log.deleteIn(victim);
               }
               log.appendLog("eu");
               rows.addAll(log.rows());
@@ -124,7 +124,7 @@ class ConcurrencyTest {
     assertThat(log.files()).filteredOn(file -> file.location().contains("sorted-")).hasSize(4);
     assertThat(Fixture.tasks(log.table.newScan()))
         .filteredOn(task -> !task.deletes().isEmpty())
-        .hasSize(change.equals("position") ? 1 : change.equals("equality") ? 2 : 0);
+        .hasSize(change.equals("position") ? 1 : 0);
     assertThat(log.orphans()).isEmpty();
   }
 

@@ -150,12 +150,12 @@ final class Fixture {
   }
 
   /** Only the manifest entry of a delete file matters to a commit. */
-  DeleteFile deleteIn(DataFile file, boolean byPosition) {
+  DeleteFile deleteIn(DataFile file) {
     FileMetadata.Builder builder = FileMetadata.deleteFileBuilder(table.spec());
     DeleteFile delete =
-        (byPosition
-                ? builder.ofPositionDeletes().withReferencedDataFile(file.location())
-                : builder.ofEqualityDeletes(1))
+        builder
+            .ofPositionDeletes()
+            .withReferencedDataFile(file.location())
             .withPartition(file.partition())
             .withPath(root + "/data/" + UUID.randomUUID() + "-deletes.parquet")
             .withFileSizeInBytes(1)

@@ -59,8 +59,8 @@ class ManifestLayoutTest {
   }
 
   private List<ManifestFile> tidy() {
-    try (Run run = Run.start(LocalHome.open(dir, 2))) {
-      ManifestLayout.tidy(run, 2);
+    try (Run run = Run.start(LocalHome.open(dir, 2), Branch.MAIN)) {
+      ManifestLayout.tidy(run, 1, 2);
     }
     return fixture.head().allManifests(fixture.table.io());
   }

@@ -188,7 +188,9 @@ class MetricsTest {
         .commit();
     fixture.table.updateSchema().addColumn("s", Types.StringType.get()).commit();
     Predicate<Column> widened = column -> Set.of("i", "f", "d9").contains(column.name());
-    assertThat(fixture.open().scan(widened).files()).isEqualTo(old.files());
+    assertThat(fixture.open().scan(widened).files())
+        .extracting(DataFile::bounds)
+        .isEqualTo(old.files().stream().map(DataFile::bounds).toList());
     Record late = fixture.row(true, 1L << 40);
     late.setField("s", "new");
     fixture.append(late);

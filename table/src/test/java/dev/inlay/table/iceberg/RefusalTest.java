@@ -106,20 +106,20 @@ class RefusalTest {
   }
 
   @Test
-  void deleteFilesForAsLongAsTheyLive() throws IOException {
-    DeleteFile delete = log.deleteIn(log.files().get(0), true);
-    assertThat(assertRefused(log.root, "delete files").notes()).hasSize(1);
-    log.table
-        .newRewrite()
-        .validateFromSnapshot(log.head().snapshotId())
-        .deleteFile(delete)
-        .commit();
-    assertThat(Rewrites.optimize(log.open(), "url")).isEmpty();
+  void deleteFileInOrc() throws IOException {
+    DeleteFile delete =
+        org.apache.iceberg.FileMetadata.deleteFileBuilder(log.table.spec())
+            .ofEqualityDeletes(1)
+            .withPath(log.root + "/data/deletes.orc")
+            .withFileSizeInBytes(1)
+            .withRecordCount(1)
+            .build();
+    log.table.newRowDelta().addDeletes(delete).commit();
+    assertRefused(log.root, "deletes.orc");
   }
 
   @ParameterizedTest
   @CsvSource({
-    "format-version,3,row ids",
     "write.data.path,s3://bucket/data,local disk",
     "write.location-provider.impl,example.Missing,example.Missing"
   })
@@ -162,9 +162,15 @@ class RefusalTest {
   }
 
   @Test
-  void otherFileFormat() throws IOException {
+  void otherFileFormatIsLeftAlone() {
     log.table.newFastAppend().appendFile(entry(log.root + "/data/a.orc").build()).commit();
-    assertThat(assertRefused(log.root, "a.orc").files()).hasSize(4);
+    IcebergTable table = log.open();
+    Snapshot snapshot = table.scan(column -> true);
+    assertThat(snapshot.files()).hasSize(4);
+    assertThat(snapshot.notes()).singleElement().asString().contains("a.orc");
+    assertThat(table.outputRefusals(snapshot)).singleElement().asString().contains("a.orc");
+    assertThat(Rewrites.optimize(table, "url")).isEmpty();
+    assertThat(log.files()).hasSize(5).anyMatch(file -> file.location().endsWith("a.orc"));
   }
 
   @Test
@@ -180,18 +186,18 @@ class RefusalTest {
   }
 
   @Test
-  void olderSpecEvenIfItsColumnIsGone() throws IOException {
+  void olderSpecIsLeftAloneOnceItsColumnIsGone() {
     log.table.updateSpec().addField("region").commit();
     log.appendLog("eu");
-    assertThat(assertRefused(log.root, "older partition spec").files())
+    assertThat(log.open().scan(column -> true).files())
         .extracting(DataFile::partition)
         .containsOnly("spec 0", "region=eu");
     log.table.updateSpec().removeField("region").commit();
     log.table.updateSchema().deleteColumn("region").commit();
-    assertThat(assertRefused(log.root, "older partition spec").files())
-        .extracting(DataFile::partition)
-        .hasSize(5)
-        .contains("");
+    Snapshot snapshot = log.open().scan(column -> true);
+    assertThat(snapshot.files()).hasSize(4);
+    assertThat(snapshot.notes()).singleElement().asString().contains("dropped column");
+    assertThat(Rewrites.optimize(log.open(), "url")).isEmpty();
   }
 
   @ParameterizedTest
