@@ -7,6 +7,7 @@ import dev.inlay.cli.report.Help;
 import dev.inlay.cli.report.Json;
 import dev.inlay.cli.report.Page;
 import dev.inlay.cli.report.Version;
+import dev.inlay.cli.startup.NativeLibraries;
 import dev.inlay.table.InlayException;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -33,6 +34,7 @@ public final class Main {
   }
 
   private static void configureLibraries(boolean debug) {
+    NativeLibraries.use();
     System.getProperties()
         .putIfAbsent("org.slf4j.simpleLogger.defaultLogLevel", debug ? "info" : "off");
     // Spares loading java.sql and much of java.time for converters that no option uses.

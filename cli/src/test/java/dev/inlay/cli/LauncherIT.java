@@ -93,11 +93,11 @@ class LauncherIT {
   }
 
   @Test
-  void unwritableTemporaryFolderIsNamed() throws Exception {
+  void unwritableTemporaryFolderIsNamedIfLibrariesMustBeUnpacked() throws Exception {
     SampleTable.create(temp.resolve("t"), 1000);
     Ran ran =
         new Launch(temp, "sh", LAUNCHER, "--table", "t", "--columns", "total", "--temp-dir", temp)
-            .with("INLAY_JAVA_OPTS", "-Djava.io.tmpdir=/dev/null")
+            .with("INLAY_JAVA_OPTS", "-Djava.io.tmpdir=/dev/null -Dinlay.build=/dev/null")
             .run()
             .exits(1);
     assertThat(ran.err()).contains("TMPDIR");

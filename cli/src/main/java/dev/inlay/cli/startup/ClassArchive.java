@@ -28,6 +28,7 @@ public final class ClassArchive {
         Files.delete(archive);
       }
     }
+    NativeLibraries.unpack(jar);
     Path work = Files.createTempDirectory("inlay-training");
     try {
       make(jar, work, System.err);
