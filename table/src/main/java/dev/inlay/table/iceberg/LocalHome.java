@@ -126,10 +126,7 @@ final class LocalHome implements Home {
       LocalJournal journal = LocalJournal.lock(file, location());
       try {
         checkHardLinks(file);
-        if (Files.size(file) > 0) {
-          // The last run may have died between its commit and the hint.
-          folder.updateHint();
-        }
+        folder.recover();
         return journal;
       } catch (IOException | RuntimeException e) {
         journal.close();

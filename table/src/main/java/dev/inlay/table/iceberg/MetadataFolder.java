@@ -1,10 +1,12 @@
 package dev.inlay.table.iceberg;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Comparator;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -14,6 +16,11 @@ import org.jspecify.annotations.Nullable;
 record MetadataFolder(Path path) {
   static final String NAME = "metadata";
 
+  /** Begins the name of a metadata file until it is published. */
+  static final String DRAFT = ".inlay-draft";
+
+  private static final String HINT = "version-hint.text";
+  private static final String HINT_DRAFT = ".inlay-hint";
   private static final String SUFFIX = "(\\.gz)?\\.metadata\\.json(\\.gz)?";
   private static final Pattern BY_PATH = Pattern.compile("v(\\d{1,18})" + SUFFIX);
   private static final Pattern BY_CATALOG =
@@ -54,12 +61,28 @@ record MetadataFolder(Path path) {
     Files.createLink(name, finished);
   }
 
+  /** Deletes the drafts of a commit that died or failed halfway, and brings the hint up to date. */
+  void recover() throws IOException {
+    for (String name : List.of(DRAFT + ".metadata.json", DRAFT + ".gz.metadata.json", HINT_DRAFT)) {
+      Files.deleteIfExists(path.resolve(name));
+    }
+    Version newest = newest();
+    Path hint = path.resolve(HINT);
+    if (newest != null
+        && Files.exists(hint)
+        && !Files.readString(hint, StandardCharsets.ISO_8859_1)
+            .strip()
+            .equals(Long.toString(newest.number()))) {
+      updateHint();
+    }
+  }
+
   /** Points the version hint, which some readers follow blindly, at the newest version. */
   void updateHint() throws IOException {
     Version newest = newest();
     if (newest != null && !newest.catalogs()) {
-      Path hint = path.resolve("version-hint.text");
-      Path draft = Files.writeString(path.resolve(".inlay-hint"), Long.toString(newest.number()));
+      Path hint = path.resolve(HINT);
+      Path draft = Files.writeString(path.resolve(HINT_DRAFT), Long.toString(newest.number()));
       LocalFileIO.sync(draft);
       LocalFileIO.deleteChecksum(hint);
       Files.move(draft, hint, StandardCopyOption.ATOMIC_MOVE);

@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 /** Reads and commits a local table named by path, in step with Iceberg's Hadoop tables. */
 final class PathOperations implements TableOperations {
   private static final int READ_ATTEMPTS = 3;
-  private static final String DRAFT = ".inlay-draft";
 
   private final MetadataFolder folder;
   private final @Nullable Path pinned;
@@ -113,7 +112,7 @@ final class PathOperations implements TableOperations {
                 TableProperties.METADATA_COMPRESSION,
                 TableProperties.METADATA_COMPRESSION_DEFAULT));
     // One name serves every commit, since the journal's lock keeps other runs out.
-    Path draft = folder.path().resolve(DRAFT + extension);
+    Path draft = folder.path().resolve(MetadataFolder.DRAFT + extension);
     try {
       Files.deleteIfExists(draft);
       TableMetadataParser.write(metadata, io.newOutputFile(draft.toString()));
@@ -123,7 +122,7 @@ final class PathOperations implements TableOperations {
     } catch (IOException | UncheckedIOException e) {
       throw Failures.explain("write " + draft, e);
     } finally {
-      // What is left is hidden, and the next commit removes it.
+      // What is left is hidden, and the next run removes it.
       boolean unused = draft.toFile().delete();
     }
     try {
