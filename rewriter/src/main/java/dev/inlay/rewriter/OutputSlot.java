@@ -87,9 +87,13 @@ final class OutputSlot implements Closeable {
   }
 
   @Override
-  public synchronized void close() throws IOException {
-    if (output != null) {
-      output.close();
+  public synchronized void close() {
+    try {
+      if (output != null) {
+        output.close();
+      }
+    } catch (IOException e) {
+      // A file is unfinished only after a failure, which this one must not hide.
     }
   }
 }

@@ -210,7 +210,7 @@ public final class Rewriter implements AutoCloseable {
             }
           });
     } finally {
-      slots.forEach(slot -> run(slot::close));
+      slots.forEach(OutputSlot::close);
     }
     return slots;
   }

@@ -8,6 +8,7 @@ import dev.inlay.planner.Scope;
 import dev.inlay.planner.SkipRatios;
 import dev.inlay.rewriter.Resources;
 import dev.inlay.rewriter.Rewriter;
+import dev.inlay.rewriter.shuffle.TempSpace;
 import dev.inlay.table.Column;
 import dev.inlay.table.InlayException;
 import dev.inlay.table.Snapshot;
@@ -51,6 +52,7 @@ public final class OptimizeJob {
       }
       return run(snapshot, null);
     }
+    TempSpace.sweep(machine.tempDirectory());
     try (Transaction transaction =
         output == null
             ? table.begin(keys, request.retain())

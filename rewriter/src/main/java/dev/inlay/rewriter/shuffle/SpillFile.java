@@ -6,8 +6,6 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -37,12 +35,7 @@ final class SpillFile implements Closeable {
 
   SpillFile(TempSpace space) throws IOException {
     this.space = space;
-    channel =
-        FileChannel.open(
-            Files.createTempFile(space.directory(), "inlay-", ".spill"),
-            StandardOpenOption.READ,
-            StandardOpenOption.WRITE,
-            StandardOpenOption.DELETE_ON_CLOSE);
+    channel = space.open();
   }
 
   void append(int bucket, List<Segment> segments, Scratch scratch) throws IOException {
