@@ -5,6 +5,7 @@ import dev.inlay.cli.report.Page;
 import dev.inlay.cli.report.Report;
 import dev.inlay.cli.report.Units;
 import dev.inlay.table.InlayException;
+import dev.inlay.table.Secrets;
 import java.io.UncheckedIOException;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -13,6 +14,10 @@ import java.util.stream.Stream;
 record Failure(String kind, int exitCode, String message) implements Report {
   /** Chains of causes can be circular. */
   private static final int CAUSES_SEARCHED = 20;
+
+  Failure {
+    message = Secrets.hide(message);
+  }
 
   static Failure of(InlayException.Kind kind, String message) {
     return switch (kind) {

@@ -9,8 +9,11 @@ import dev.inlay.cli.report.Page;
 import dev.inlay.cli.report.Version;
 import dev.inlay.cli.startup.NativeLibraries;
 import dev.inlay.table.InlayException;
+import dev.inlay.table.Secrets;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.function.Consumer;
@@ -65,7 +68,9 @@ public final class Main {
       return result.failure() == null ? 0 : fail(result.failure(), console);
     } catch (RuntimeException | Error thrown) {
       if (console.debug()) {
-        thrown.printStackTrace(console.err());
+        StringWriter trace = new StringWriter();
+        thrown.printStackTrace(new PrintWriter(trace));
+        console.say(Secrets.hide(trace.toString()));
       }
       Failure failure = Failure.of(thrown, stop);
       if (json) {

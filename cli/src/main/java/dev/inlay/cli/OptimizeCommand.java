@@ -28,7 +28,7 @@ final class OptimizeCommand {
     long start = System.nanoTime();
     Request request = request(arguments);
     Machine machine = Machine.current(arguments.threads(), arguments.tempDirectory());
-    try (Table table = Tables.open(arguments.table(), machine.threads())) {
+    try (Table table = Tables.open(arguments.table(), arguments.access(), machine.threads())) {
       arguments.selectBranch(table);
       if (new Intent(table, request).exists()) {
         return result(arguments, optimize(table, request, machine, progress, start));
@@ -40,7 +40,7 @@ final class OptimizeCommand {
   static RunReport optimize(Arguments arguments, Progress progress) {
     long start = System.nanoTime();
     Machine machine = Machine.current(arguments.threads(), arguments.tempDirectory());
-    try (Table table = Tables.open(arguments.table(), machine.threads())) {
+    try (Table table = Tables.open(arguments.table(), arguments.access(), machine.threads())) {
       arguments.selectBranch(table);
       return optimize(table, request(arguments), machine, progress, start);
     }
@@ -111,11 +111,6 @@ final class OptimizeCommand {
         report,
         new Result.Next(
             "Run the same command whenever data has arrived. To take this run back:",
-            arguments
-                .as(Command.UNDO)
-                .without(Option.JSON)
-                .without(Option.QUIET)
-                .without(Option.MEMORY)
-                .without(Option.THREADS)));
+            arguments.onSameTable(Command.UNDO)));
   }
 }

@@ -55,7 +55,7 @@ final class ScanCommand {
     List<String> names = arguments.columns();
     Long targetBytes = arguments.targetFileBytes();
     Predicate<Column> wanted = names.isEmpty() ? column -> true : Keys.named(names);
-    try (Table table = Tables.open(arguments.table(), arguments.threads())) {
+    try (Table table = Tables.open(arguments.table(), arguments.access(), arguments.threads())) {
       arguments.selectBranch(table);
       progress.start("Scanning", 0);
       Snapshot snapshot = table.scan(wanted);

@@ -12,7 +12,7 @@ final class UndoCommand {
   private UndoCommand() {}
 
   static Result run(Arguments arguments, Progress progress) {
-    try (Table table = Tables.open(arguments.table(), arguments.threads())) {
+    try (Table table = Tables.open(arguments.table(), arguments.access(), arguments.threads())) {
       arguments.selectBranch(table);
       progress.start("Undoing", 0);
       return Result.of(new UndoReport(TableHeading.of(table), table.undo()));

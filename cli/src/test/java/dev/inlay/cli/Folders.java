@@ -12,15 +12,15 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Writes and reads Parquet folders with DuckDB. */
-final class Folders {
+public final class Folders {
   /** An ascending id, and two columns that are scattered over every file. */
-  static final String SCATTERED =
+  public static final String SCATTERED =
       "i AS id, (hash(i) % 100000)::INT AS a, (hash(i + 1000000) % 100000)::INT AS b";
 
   private Folders() {}
 
   /** Four files, whose columns are expressions of the row number {@code i}. */
-  static Path write(Path folder, int rowsPerFile, String columns) throws IOException {
+  public static Path write(Path folder, int rowsPerFile, String columns) throws IOException {
     Files.createDirectories(folder);
     try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
         Statement statement = duck.createStatement()) {
@@ -41,12 +41,12 @@ final class Folders {
     return folder;
   }
 
-  static Path scattered(Path folder) throws IOException {
+  public static Path scattered(Path folder) throws IOException {
     return write(folder, 10_000, SCATTERED);
   }
 
   /** Equal for folders with the same rows in any order. */
-  static String fingerprint(Path folder) throws IOException {
+  public static String fingerprint(Path folder) throws IOException {
     try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
         Statement statement = duck.createStatement();
         ResultSet result =
@@ -62,13 +62,13 @@ final class Folders {
   }
 
   /** Everything below a folder, hidden or not. */
-  static List<String> entries(Path folder) throws IOException {
+  public static List<String> entries(Path folder) throws IOException {
     try (Stream<Path> entries = Files.walk(folder)) {
       return entries.skip(1).map(entry -> folder.relativize(entry).toString()).sorted().toList();
     }
   }
 
-  private static String literal(Path path) {
+  public static String literal(Path path) {
     return "'" + path.toString().replace("'", "''") + "'";
   }
 }

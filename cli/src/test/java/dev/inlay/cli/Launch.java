@@ -23,6 +23,7 @@ final class Launch {
             .redirectOutput(out.toFile())
             .redirectError(err.toFile());
     builder.environment().clear();
+    with("AWS_EC2_METADATA_DISABLED", true);
     with("PATH", "/usr/bin:/bin").with("JAVA_HOME", System.getProperty("java.home"));
   }
 

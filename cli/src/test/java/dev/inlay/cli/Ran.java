@@ -14,8 +14,8 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** What a command line printed and returned. */
-record Ran(int exitCode, String out, String err) {
-  static Ran run(Object... words) {
+public record Ran(int exitCode, String out, String err) {
+  public static Ran run(Object... words) {
     return run(Screen.PLAIN, (step, stop) -> {}, words);
   }
 
@@ -42,7 +42,7 @@ record Ran(int exitCode, String out, String err) {
   }
 
   /** Runs with an action at the moment when the plan is made and nothing is written yet. */
-  static Ran disturbed(Consumer<Stop> action, Object... words) {
+  public static Ran disturbed(Consumer<Stop> action, Object... words) {
     return run(
         Screen.PLAIN,
         (text, stop) -> {
@@ -53,13 +53,13 @@ record Ran(int exitCode, String out, String err) {
         words);
   }
 
-  Ran exits(int expected) {
+  public Ran exits(int expected) {
     assertThat(exitCode).as(out + err).isEqualTo(expected);
     assertThat(err).doesNotContain("\tat ");
     return this;
   }
 
-  JsonNode json() {
+  public JsonNode json() {
     try {
       return new ObjectMapper()
           .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)

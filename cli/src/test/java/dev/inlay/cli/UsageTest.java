@@ -17,7 +17,7 @@ class UsageTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "--table t --columns a --catalog c | --catalog is not supported yet",
+        "--table t --columns a --catalog c | a name such as",
         "--query=select | --query is not supported yet",
         "explain --table t --query q | not supported yet",
         "explain --table t | explain command is not supported yet",
@@ -41,7 +41,7 @@ class UsageTest {
         "--table t --columns a --memory 300MB | at least 320MB",
         "--table t --columns a --memory 400MB | larger heap",
         "--table t --columns a --retain 3 | 2h or 3d",
-        "--table t --columns a --output s3://bucket/key | not supported yet",
+        "--table t --columns a --output gs://bucket/key | not supported",
       })
   void wrongUseNamesTheRemedy(String line, String message) {
     Ran text = Ran.run((Object[]) line.split(" ")).exits(2);
@@ -59,7 +59,7 @@ class UsageTest {
     assertThat(help)
         .contains(Arrays.stream(Option.values()).map(Option::flag).toList())
         .contains("scan", "undo", "demo")
-        .doesNotContain("explain", "--catalog");
+        .doesNotContain("explain");
     assertThat(List.of(Ran.run().out(), Ran.run("-h").out(), Ran.run("help").out()))
         .containsOnly(help);
     assertThat(Ran.run("scan", "--help").exits(0).out())

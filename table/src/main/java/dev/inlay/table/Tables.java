@@ -26,7 +26,12 @@ public final class Tables {
     Path path = localPath(location);
     if (Files.notExists(path)) {
       throw InlayException.refused(
-          "There is no table at " + path + ": the path does not exist. Check --table.");
+          "There is no table at "
+              + path
+              + ": the path does not exist. Check --table"
+              + (location.contains(".") && !location.contains("/")
+                  ? ", or name its catalog with --catalog."
+                  : "."));
     }
     boolean metadataFile = Files.isRegularFile(path) && TableLog.isIcebergMetadata(path);
     TableLog log = metadataFile ? TableLog.ICEBERG : TableLog.of(path);
@@ -40,6 +45,21 @@ public final class Tables {
           path + " is a single file. Name the folder that holds the table's files.");
     }
     return FolderTable.open(path, threads);
+  }
+
+  /** Opens a table by its name in a catalog, or by its location on S3 or a local disk. */
+  public static Table open(String table, Access access, int threads) {
+    String catalog = access.catalog();
+    if (catalog != null) {
+      return dev.inlay.table.iceberg.Catalogs.open(catalog, table, access, threads);
+    } else if (isOnS3(table)) {
+      return dev.inlay.table.iceberg.BucketOperations.open(table, access, threads);
+    }
+    return open(table, threads);
+  }
+
+  public static boolean isOnS3(String location) {
+    return location.startsWith("s3://") || location.startsWith("s3a://");
   }
 
   /**
@@ -61,7 +81,7 @@ public final class Tables {
         throw InlayException.refused(
             "Remote locations ("
                 + scheme.group(1)
-                + "://) are not supported yet. Give a local path or a file:/// URI.");
+                + "://) are not supported here. Give a local path or a file:/// URI, or for a table, s3://bucket/path.");
       }
       return Path.of(location).toAbsolutePath();
     } catch (InvalidPathException e) {

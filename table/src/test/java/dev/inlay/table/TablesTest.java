@@ -45,8 +45,8 @@ class TablesTest {
   void whatIsNoSupportedTableIsRefusedWithTheReason() throws IOException {
     assertRefused(parent + "/missing", "does not exist");
     assertRefused("", "empty");
-    assertRefused("s3://user:secret@bucket/t", "not supported yet");
-    assertRefused("file://host/t", "not supported yet");
+    assertRefused("s3://user:secret@bucket/t", "not supported");
+    assertRefused("file://host/t", "not supported");
     assertRefused(Files.writeString(parent.resolve("a.parquet"), "").toString(), "single file");
     Files.createDirectory(parent.resolve("_delta_log"));
     assertRefused(parent.toString(), "Delta table, which is not supported yet");

@@ -2,7 +2,9 @@ package dev.inlay.cli.options;
 
 import dev.inlay.cli.job.Machine;
 import dev.inlay.planner.Scope;
+import dev.inlay.table.Access;
 import dev.inlay.table.InlayException;
+import dev.inlay.table.Secrets;
 import dev.inlay.table.Table;
 import dev.inlay.table.Tables;
 import dev.inlay.zorder.Strategy;
@@ -11,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -72,6 +75,27 @@ public final class Arguments {
     if (branch != null) {
       table.useBranch(branch);
     }
+  }
+
+  public Access access() {
+    Map<String, String> settings = new HashMap<>();
+    for (String pair : values.getOrDefault(Option.CONF, List.of())) {
+      int equals = pair.indexOf('=');
+      if (equals <= 0) {
+        // The value is not repeated: it may be a credential that lost its name.
+        throw InlayException.refused("--conf takes KEY=VALUE, such as --conf s3.region=eu-west-1.");
+      }
+      settings.put(pair.substring(0, equals).strip(), pair.substring(equals + 1));
+    }
+    Secrets.remember(settings);
+    return new Access(text(Option.CATALOG), settings, has(Option.OFFLINE));
+  }
+
+  /** Another command on the same table, with only the options that name and reach it. */
+  public Arguments onSameTable(Command other) {
+    Arguments same = as(other);
+    same.values.keySet().removeIf(option -> !option.namesTable());
+    return same;
   }
 
   /** Empty if there is no --columns. */
@@ -195,7 +219,10 @@ public final class Arguments {
     return new Arguments(other, kept, List.of());
   }
 
-  /** The program, and then words that {@link #parse} turns back into these arguments. */
+  /**
+   * The program, and then words that {@link #parse} turns back into these arguments, credentials
+   * apart.
+   */
   public List<String> words(String program) {
     List<String> words = new ArrayList<>(List.of(program));
     if (command != Command.OPTIMIZE) {
@@ -207,7 +234,12 @@ public final class Arguments {
           if (given.isEmpty()) {
             words.add(option.flag());
           }
-          given.forEach(value -> words.addAll(List.of(option.flag(), value)));
+          given.forEach(
+              value ->
+                  words.addAll(
+                      List.of(
+                          option.flag(),
+                          option == Option.CONF ? Secrets.hideSetting(value) : value)));
         });
     return words;
   }

@@ -37,7 +37,8 @@ public enum Command {
   public boolean takes(Option option) {
     return switch (option) {
       case JSON, QUIET, HELP, VERSION, MEMORY, THREADS -> true;
-      case TABLE, BRANCH -> this != DEMO;
+      case OFFLINE -> this == OPTIMIZE || this == UNDO;
+      case TABLE, CATALOG, CONF, BRANCH -> this != DEMO;
       case COLUMNS, TARGET_FILE_SIZE -> this == OPTIMIZE || this == SCAN;
       default -> this == OPTIMIZE;
     };

@@ -6,7 +6,10 @@ import java.util.Set;
 
 /** The options of all commands, in the order of the help. */
 public enum Option {
-  TABLE("PATH", "A Parquet folder or an Iceberg table"),
+  TABLE("PATH", "A Parquet folder or an Iceberg table; with --catalog, namespace.name"),
+  CATALOG("NAME", "An Iceberg catalog, set up in .pyiceberg.yaml or by --conf"),
+  CONF("KEY=VALUE", "A catalog, S3 or Hadoop setting; may repeat"),
+  OFFLINE("", "Promise that nothing else uses the table meanwhile"),
   BRANCH("NAME", "A branch of an Iceberg table; default: main"),
   COLUMNS("a,b", "The columns that queries filter on; a.b is a struct field"),
   DRY_RUN("", "Show the plan, its gain and its cost; write nothing"),
@@ -34,10 +37,7 @@ public enum Option {
           "--where",
           "--partition-by",
           "--output-format",
-          "--catalog",
-          "--conf",
           "--max-time",
-          "--offline",
           "--report");
 
   private final String label;
@@ -56,6 +56,10 @@ public enum Option {
   /** What stands for the value in the help; empty if the option takes none. */
   public String label() {
     return label;
+  }
+
+  boolean namesTable() {
+    return this == TABLE || this == BRANCH || this == CATALOG || this == CONF || this == OFFLINE;
   }
 
   public String description() {

@@ -63,7 +63,7 @@ final class Parser {
               : OptionSpec.builder(option.flag());
       if (option.label().isEmpty()) {
         builder.arity("0").type(boolean.class);
-      } else if (option == Option.COLUMNS) {
+      } else if (option == Option.CONF || option == Option.COLUMNS) {
         builder.arity("1").paramLabel(option.label()).type(List.class).auxiliaryTypes(String.class);
       } else {
         builder.arity("1").paramLabel(option.label()).type(String.class);

@@ -79,9 +79,10 @@ public final class NewFolder implements Transaction {
     Objections.throwIfAny(source.outputRefusals(snapshot));
     try {
       Path real = realPath(target.toAbsolutePath());
-      Path from = realPath(Tables.localPath(source.location()));
+      Path from =
+          Tables.isOnS3(source.location()) ? null : realPath(Tables.localPath(source.location()));
       Path sibling = StateDirectory.of(real).path();
-      if (real.startsWith(from) || sibling.startsWith(from)) {
+      if (from != null && (real.startsWith(from) || sibling.startsWith(from))) {
         throw refused(real, "lies inside the table, where its rows would count twice");
       } else if (Entry.of(real) != null
           && !(Files.isDirectory(real) && Disk.names(real).isEmpty())) {

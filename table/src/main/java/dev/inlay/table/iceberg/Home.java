@@ -20,7 +20,7 @@ interface Home {
   boolean reaches(String location);
 
   /**
-   * Keeps other runs out until the journal is closed.
+   * Starts a journal, and where there is a lock, keeps other runs out until it is closed.
    *
    * @throws InlayException CONFLICT if another run is at work
    */
@@ -28,4 +28,8 @@ interface Home {
 
   /** Returns once these closed files would survive a power cut. */
   void makeDurable(Collection<String> locations);
+
+  default void close() {
+    operations().io().close();
+  }
 }

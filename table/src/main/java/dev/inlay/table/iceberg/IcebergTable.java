@@ -196,6 +196,6 @@ public final class IcebergTable implements Table {
 
   @Override
   public void close() {
-    home.operations().io().close();
+    home.close();
   }
 }

@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A table on a local disk, named by its root folder or by a metadata file. */
 final class LocalHome implements Home {
+  static final String OWNED_BY_CATALOG =
+      "A catalog owns this table and would never see a commit made by path. Name it by that catalog: --table namespace.name --catalog NAME.";
+
   private final Path root;
   private final MetadataFolder folder;
   private final @Nullable Path pinned;
@@ -87,9 +90,7 @@ final class LocalHome implements Home {
     Version read = MetadataFolder.parse(Path.of(metadata.metadataFileLocation()));
     if ((read != null && read.catalogs())
         || metadata.properties().containsKey(TableProperties.WRITE_METADATA_LOCATION)) {
-      refusals.add(
-          "A catalog owns this table and would never see a commit made by path. Rewrite it through that"
-              + " catalog, for example with Spark's rewrite_data_files.");
+      refusals.add(OWNED_BY_CATALOG);
     } else if (pinned != null) {
       refusals.add(
           pinned
@@ -154,10 +155,16 @@ final class LocalHome implements Home {
 
   @Override
   public void makeDurable(Collection<String> locations) {
+    flush(operations.io(), locations, root, threads);
+  }
+
+  /** Flushes files and the folders above them, up to the root if there is one. */
+  static void flush(
+      LocalFileIO io, Collection<String> locations, @Nullable Path root, int threads) {
     // A folder made for a file is itself an entry in the folder above.
     Set<Path> paths = new LinkedHashSet<>();
     for (String location : locations) {
-      Path path = operations.io().path(location).toAbsolutePath();
+      Path path = io.path(location).toAbsolutePath();
       paths.add(path);
       do {
         path = path.getParent();

@@ -26,6 +26,11 @@ record MetadataFolder(Path path) {
   private static final Pattern BY_CATALOG =
       Pattern.compile("(\\d{1,18})-\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}" + SUFFIX);
 
+  static final Comparator<Version> AGE =
+      Comparator.comparing(Version::catalogs)
+          .thenComparing(Version::number)
+          .thenComparing(Version::file);
+
   /** A metadata file; {@code catalogs} if its name shows that a catalog wrote it. */
   record Version(Path file, long number, boolean catalogs) {}
 
@@ -35,13 +40,7 @@ record MetadataFolder(Path path) {
    */
   @Nullable Version newest() throws IOException {
     try (Stream<Path> files = Files.list(path)) {
-      return files
-          .flatMap(file -> Stream.ofNullable(parse(file)))
-          .max(
-              Comparator.comparing(Version::catalogs)
-                  .thenComparing(Version::number)
-                  .thenComparing(Version::file))
-          .orElse(null);
+      return files.flatMap(file -> Stream.ofNullable(parse(file))).max(AGE).orElse(null);
     }
   }
 
