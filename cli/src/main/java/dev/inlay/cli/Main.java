@@ -88,7 +88,9 @@ public final class Main {
       return Result.of(Version.current());
     }
     arguments.checkMemory(Runtime.getRuntime().maxMemory());
-    if (arguments.command() != Command.SCAN && !arguments.has(Option.DRY_RUN)) {
+    if (arguments.command() != Command.SCAN
+        && arguments.command() != Command.EXPLAIN
+        && !arguments.has(Option.DRY_RUN)) {
       stop.listen();
     }
     Consumer<String> output = arguments.has(Option.QUIET) ? text -> {} : console::say;
@@ -97,6 +99,7 @@ public final class Main {
       return switch (arguments.command()) {
         case OPTIMIZE -> OptimizeCommand.run(arguments, progress);
         case SCAN -> ScanCommand.run(arguments, progress);
+        case EXPLAIN -> ExplainCommand.run(arguments, progress);
         case UNDO -> UndoCommand.run(arguments, progress);
         case DEMO -> DemoCommand.run(arguments, progress);
       };

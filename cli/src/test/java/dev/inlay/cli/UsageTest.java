@@ -18,9 +18,7 @@ class UsageTest {
       delimiter = '|',
       value = {
         "--table t --columns a --catalog c | a name such as",
-        "--query=select | --query is not supported yet",
-        "explain --table t --query q | not supported yet",
-        "explain --table t | explain command is not supported yet",
+        "explain --table t | with --query SQL",
         "--table t --colums a | Did you mean --columns?",
         "--table t --dryrun | Did you mean --dry-run?",
         "--table t --target-size 1g | Did you mean --target-file-size?",
@@ -59,7 +57,7 @@ class UsageTest {
     assertThat(help)
         .contains(Arrays.stream(Option.values()).map(Option::flag).toList())
         .contains("scan", "undo", "demo")
-        .doesNotContain("explain");
+        .contains("explain");
     assertThat(List.of(Ran.run().out(), Ran.run("-h").out(), Ran.run("help").out()))
         .containsOnly(help);
     assertThat(Ran.run("scan", "--help").exits(0).out())

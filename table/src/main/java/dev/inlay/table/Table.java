@@ -34,6 +34,11 @@ public interface Table extends AutoCloseable {
         "Only Iceberg tables have branches, and " + location() + " is none. Leave out --branch.");
   }
 
+  /** What filters can be checked against, for the snapshot of the latest scan. */
+  default TableStatistics statistics(Snapshot snapshot) {
+    return new PathStatistics(snapshot);
+  }
+
   InputFile open(DataFile file);
 
   ParquetFooter footer(DataFile file);

@@ -109,6 +109,20 @@ public final class Arguments {
     return names;
   }
 
+  /** The texts of --query. */
+  public List<String> queries() {
+    return text(Option.QUERY) == null ? List.of() : values.getOrDefault(Option.QUERY, List.of());
+  }
+
+  public List<Path> workloads() {
+    return values.getOrDefault(Option.WORKLOAD, List.of()).stream().map(Tables::localPath).toList();
+  }
+
+  /** Empty if there is no --query-table. */
+  public String queryTable() {
+    return Objects.requireNonNullElse(text(Option.QUERY_TABLE), "");
+  }
+
   /** Null if there is no --strategy. */
   public @Nullable Strategy strategy() {
     String text = text(Option.STRATEGY);

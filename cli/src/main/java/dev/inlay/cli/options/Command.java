@@ -1,17 +1,14 @@
 package dev.inlay.cli.options;
 
 import java.util.Locale;
-import java.util.Set;
 
 /** The commands, and which options each takes. */
 public enum Command {
   OPTIMIZE("--table PATH --columns a,b", "Lay a table out by these columns"),
   SCAN("scan --table PATH", "Show how well each column prunes"),
+  EXPLAIN("explain --table PATH --query SQL", "Show what a query reads, and why"),
   UNDO("undo --table PATH", "Take the last run back"),
   DEMO("demo [DIR]", "Try it on a sample table");
-
-  /** Reserved, so that they are told apart from typing errors. */
-  static final Set<String> PLANNED = Set.of("explain");
 
   private final String synopsis;
   private final String description;
@@ -40,6 +37,7 @@ public enum Command {
       case OFFLINE -> this == OPTIMIZE || this == UNDO;
       case TABLE, CATALOG, CONF, BRANCH -> this != DEMO;
       case COLUMNS, TARGET_FILE_SIZE -> this == OPTIMIZE || this == SCAN;
+      case QUERY, WORKLOAD, QUERY_TABLE -> this == EXPLAIN;
       default -> this == OPTIMIZE;
     };
   }

@@ -12,6 +12,9 @@ public enum Option {
   OFFLINE("", "Promise that nothing else uses the table meanwhile"),
   BRANCH("NAME", "A branch of an Iceberg table; default: main"),
   COLUMNS("a,b", "The columns that queries filter on; a.b is a struct field"),
+  QUERY("SQL", "A query on the table, or a bare filter; may be repeated"),
+  WORKLOAD("PATH", "A file or folder of SQL, query history or Spark logs; may be repeated"),
+  QUERY_TABLE("NAME", "What the queries call the table; default: its folder's name"),
   DRY_RUN("", "Show the plan, its gain and its cost; write nothing"),
   STRATEGY("zorder|sort", "zorder (default) serves every key, sort mainly the first"),
   TARGET_FILE_SIZE("SIZE", "Default: the table's own setting, else 128MB"),
@@ -32,8 +35,6 @@ public enum Option {
   /** Reserved, so that they are told apart from typing errors. */
   static final Set<String> PLANNED =
       Set.of(
-          "--query",
-          "--workload",
           "--where",
           "--partition-by",
           "--output-format",

@@ -63,7 +63,10 @@ final class Parser {
               : OptionSpec.builder(option.flag());
       if (option.label().isEmpty()) {
         builder.arity("0").type(boolean.class);
-      } else if (option == Option.CONF || option == Option.COLUMNS) {
+      } else if (option == Option.CONF
+          || option == Option.QUERY
+          || option == Option.WORKLOAD
+          || option == Option.COLUMNS) {
         builder.arity("1").paramLabel(option.label()).type(List.class).auxiliaryTypes(String.class);
       } else {
         builder.arity("1").paramLabel(option.label()).type(String.class);
@@ -116,9 +119,6 @@ final class Parser {
 
   private static Command takeCommand(List<String> operands) {
     String word = operands.isEmpty() ? "" : operands.get(0);
-    if (Command.PLANNED.contains(word)) {
-      throw InlayException.refused("The " + word + " command is not supported yet.");
-    }
     for (Command command : Command.values()) {
       if (command.word().equals(word)) {
         operands.remove(0);

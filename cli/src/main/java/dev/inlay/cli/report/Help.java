@@ -43,6 +43,8 @@ public record Help(String program, Command command) implements Report {
     return switch (command) {
       case OPTIMIZE -> "Inlay rewrites a Parquet table so that query engines skip most of it.";
       case SCAN -> "Shows how far the files' ranges overlap in each column. Reads only metadata.";
+      case EXPLAIN ->
+          "Shows what a query reads after each stage of pushdown. Reads no rows and writes nothing.";
       case UNDO -> "Puts back the files that the last run replaced, if that loses no later change.";
       case DEMO -> "Makes a sample Iceberg table in DIR (default: inlay-demo) and optimizes it.";
     };

@@ -8,6 +8,7 @@ import dev.inlay.table.InlayException;
 import dev.inlay.table.ParquetFooter;
 import dev.inlay.table.Snapshot;
 import dev.inlay.table.Table;
+import dev.inlay.table.TableStatistics;
 import dev.inlay.table.Transaction;
 import dev.inlay.table.WriteSettings;
 import java.nio.file.Path;
@@ -93,6 +94,11 @@ public final class IcebergTable implements Table {
     TableMetadata metadata = home.operations().refresh();
     settings = new Settings(metadata);
     return new ManifestScan(home, metadata, branch, withBounds, threads);
+  }
+
+  @Override
+  public TableStatistics statistics(Snapshot snapshot) {
+    return new ManifestStatistics(home.operations().io(), settings.metadata, snapshot, threads);
   }
 
   @Override
