@@ -2,6 +2,7 @@ package dev.inlay.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.inlay.cli.options.Command;
 import dev.inlay.cli.options.Option;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -55,7 +56,11 @@ class UsageTest {
   void helpShowsWhatWorks() {
     String help = Ran.run("--help").exits(0).out();
     assertThat(help)
-        .contains(Arrays.stream(Option.values()).map(Option::flag).toList())
+        .contains(
+            Arrays.stream(Option.values())
+                .filter(Command.OPTIMIZE::takes)
+                .map(Option::flag)
+                .toList())
         .contains("scan", "undo", "demo")
         .contains("explain");
     assertThat(List.of(Ran.run().out(), Ran.run("-h").out(), Ran.run("help").out()))

@@ -33,6 +33,19 @@ public final class Training {
     for (String table : List.of(folder.toString(), iceberg.toString())) {
       run("scan", "--table", table);
       run("scan", "--table", table, "--json");
+      String key = SampleTable.KEYS.get(0);
+      run(
+          "explain",
+          "--table",
+          table,
+          "--query",
+          "select count(*) from t a join u b on a.x = b.x where (a."
+              + key
+              + " between '1' and '2' or a."
+              + key
+              + " in ('3')) and a."
+              + key
+              + " >= current_date - interval '1' day order by 1");
       run(
           "--table",
           table,
