@@ -98,7 +98,8 @@ public final class IcebergTable implements Table {
 
   @Override
   public TableStatistics statistics(Snapshot snapshot) {
-    return new ManifestStatistics(home.operations().io(), settings.metadata, snapshot, threads);
+    return new ManifestStatistics(
+        home.operations().io(), settings.metadata, branch, snapshot, threads);
   }
 
   @Override

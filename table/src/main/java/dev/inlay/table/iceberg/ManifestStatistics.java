@@ -35,15 +35,14 @@ final class ManifestStatistics implements TableStatistics {
   /** For each file and bounded column, its nulls and then its NaN. */
   private final Map<String, Presence[]> counts = new ConcurrentHashMap<>();
 
-  ManifestStatistics(FileIO io, TableMetadata metadata, Snapshot snapshot, int threads) {
+  ManifestStatistics(
+      FileIO io, TableMetadata metadata, Branch branch, Snapshot snapshot, int threads) {
     this.snapshot = snapshot;
     this.metadata = metadata;
     snapshot.boundedColumns().forEach(column -> bounded.put(column, bounded.size()));
     Columns columns = new Columns(metadata.schema());
-    List<ManifestFile> manifests =
-        metadata.currentSnapshot() == null
-            ? List.of()
-            : Manifests.list(io, metadata.currentSnapshot());
+    var head = branch.head(metadata);
+    List<ManifestFile> manifests = head == null ? List.of() : Manifests.list(io, head);
     Parallel.run(
         manifests.size(),
         threads,
