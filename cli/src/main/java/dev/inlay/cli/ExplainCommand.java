@@ -36,7 +36,8 @@ final class ExplainCommand {
       throw InlayException.refused(
           "Give the query to explain with --query SQL, or a file of them with --workload PATH.");
     }
-    try (Table table = Tables.open(arguments.table(), arguments.threads())) {
+    try (Table table = Tables.open(arguments.table(), arguments.access(), arguments.threads())) {
+      arguments.selectBranch(table);
       progress.start("Reading queries", 0);
       QueryLog log = QueryLog.read(arguments.queries(), arguments.workloads(), arguments.threads());
       progress.start("Scanning", 0);

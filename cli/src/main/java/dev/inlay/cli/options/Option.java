@@ -34,12 +34,7 @@ public enum Option {
 
   /** Reserved, so that they are told apart from typing errors. */
   static final Set<String> PLANNED =
-      Set.of(
-          "--where",
-          "--partition-by",
-          "--output-format",
-          "--max-time",
-          "--report");
+      Set.of("--where", "--partition-by", "--output-format", "--max-time", "--report");
 
   private final String label;
   private final String description;
