@@ -24,6 +24,9 @@ import org.roaringbitmap.RoaringBitmap;
  * bit for each row, and are kept for the whole run.
  */
 final class Deletes {
+  /** Each data file lists its delete files, and both can be many. */
+  private static final int REFERENCE_BYTES = 8;
+
   private final TableMetadata metadata;
   private final RowReader reader;
   private final PositionDeletes positions;
@@ -98,6 +101,7 @@ final class Deletes {
           task.file().location()
               + " has deletes and more than 2^31 rows, which is Inlay's limit. Split it with an Iceberg writer.");
     }
+    hold((long) REFERENCE_BYTES * task.deletes().size());
     targets.put(
         task.file().location(),
         new Target(task.file().recordCount(), task.deletes(), new RoaringBitmap()));
@@ -144,9 +148,13 @@ final class Deletes {
       deleted.runOptimize();
       grown = deleted.getLongSizeInBytes() - before;
     }
-    if (heldBytes.addAndGet(grown) > memoryBytes) {
+    hold(grown);
+  }
+
+  private void hold(long bytes) {
+    if (heldBytes.addAndGet(bytes) > memoryBytes) {
       throw InlayException.refused(
-          "The positions of the table's deleted rows take more than their share of the memory. Give more with --memory.");
+          "The table's deletes take more than their share of the memory. Give more with --memory.");
     }
   }
 

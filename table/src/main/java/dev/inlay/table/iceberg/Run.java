@@ -9,6 +9,7 @@ import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.exceptions.CommitFailedException;
 
 /** One run's hold on a table: the lock, its files, and the marks on its snapshots. */
 final class Run implements AutoCloseable {
@@ -16,6 +17,8 @@ final class Run implements AutoCloseable {
 
   /** Counts a run's snapshots from 1, so that undo can tell whether it sees them all. */
   static final String STEP = "inlay.step";
+
+  private static final int ASSIGN_ATTEMPTS = 3;
 
   private final String id = UUID.randomUUID().toString();
   private final Home home;
@@ -72,15 +75,28 @@ final class Run implements AutoCloseable {
    * first.
    */
   void assignRowIds() {
-    TableMetadata metadata = operations.current();
+    for (int attempt = 1; lacksRowIds(operations.current()); attempt++) {
+      try {
+        operations.expectFewerRows(0);
+        table().newFastAppend().toBranch(branch.name()).deleteWith(location -> {}).commit();
+        return;
+      } catch (CommitFailedException e) {
+        // The writer that came first has most likely assigned them.
+        if (attempt == ASSIGN_ATTEMPTS) {
+          throw InlayException.conflict(
+              "Other writers kept changing " + home.location() + ". Run again.");
+        }
+        operations.refresh();
+      }
+    }
+  }
+
+  private boolean lacksRowIds(TableMetadata metadata) {
     var head = branch.head(metadata);
-    if (metadata.formatVersion() >= 3
+    return metadata.formatVersion() >= 3
         && head != null
         && head.dataManifests(operations.io()).stream()
-            .anyMatch(manifest -> manifest.firstRowId() == null)) {
-      operations.expectFewerRows(0);
-      table().newFastAppend().toBranch(branch.name()).deleteWith(location -> {}).commit();
-    }
+            .anyMatch(manifest -> manifest.firstRowId() == null);
   }
 
   boolean hasCommitted() {

@@ -129,6 +129,37 @@ class ConcurrencyTest {
   }
 
   @Test
+  void anEqualityDeleteBetweenTwoAttemptsStaysInForce() {
+    Fixture log = Fixture.log(dir, "commit.retry.min-wait-ms", "1");
+    var delete =
+        org.apache.iceberg.FileMetadata.deleteFileBuilder(log.table.spec())
+            .ofEqualityDeletes(1)
+            .withPath(dir + "/data/deletes.parquet")
+            .withFileSizeInBytes(1)
+            .withRecordCount(1)
+            .build();
+    AtomicBoolean raced = new AtomicBoolean();
+    IcebergTable table =
+        FaultyHome.open(
+            dir,
+            commit -> {
+              if (!raced.getAndSet(true)) {
+                log.table.newRowDelta().addDeletes(delete).commit();
+                log.appendLog("eu");
+              }
+              commit.run();
+            });
+
+    assertThat(optimize(table, "url")).isEmpty();
+
+    log.table.refresh();
+    assertThat(Fixture.tasks(log.table.newScan()))
+        .filteredOn(task -> task.file().location().contains("sorted-"))
+        .hasSize(4)
+        .allMatch(task -> task.deletes().size() == 1);
+  }
+
+  @Test
   void aRollbackBringsNoRowBack() {
     Fixture log = Fixture.log(dir);
     long earlier = log.head().parentId();
