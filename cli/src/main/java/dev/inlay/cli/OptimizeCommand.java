@@ -14,9 +14,9 @@ import dev.inlay.cli.report.RunReport;
 import dev.inlay.cli.report.TableHeading;
 import dev.inlay.cli.report.Units;
 import dev.inlay.table.InlayException;
+import dev.inlay.table.Output;
 import dev.inlay.table.Table;
 import dev.inlay.table.Tables;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 
@@ -82,7 +82,7 @@ final class OptimizeCommand {
 
   static Result result(Arguments arguments, RunReport report) {
     int lost = report.outcome().lost().size();
-    Path output = report.request().output();
+    Output output = report.request().output();
     if (lost > 0) {
       return new Result(
           report,
@@ -103,7 +103,11 @@ final class OptimizeCommand {
       return Result.of(
           report,
           new Result.Next(
-              "Look at the new folder:", Arguments.of(Command.SCAN, output.toString())));
+              "Look at the new folder:",
+              arguments
+                  .onSameTable(Command.SCAN)
+                  .without(Option.CATALOG)
+                  .with(Option.TABLE, output.location())));
     } else if (report.expiresReplacedFiles() && report.request().retain().isZero()) {
       return Result.of(report);
     }

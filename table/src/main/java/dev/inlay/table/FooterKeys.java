@@ -138,12 +138,17 @@ public final class FooterKeys {
     return key.equals(FooterJson.PANDAS) || key.equals(FooterJson.GEO);
   }
 
+  /** Whether Spark reads this file's dates in the Julian calendar. */
+  public static boolean hasLegacyDates(Map<String, String> keyValues) {
+    String version = keyValues.get(SPARK_VERSION);
+    return keyValues.containsKey(SPARK_LEGACY_DATES)
+        || (version != null && version.compareTo("3.0.0") < 0);
+  }
+
   /** How Spark rebases old dates and timestamps. It compares its versions as text, too. */
   private static String sparkCalendar(Map<String, String> keyValues) {
     String version = keyValues.get(SPARK_VERSION);
-    boolean dates =
-        keyValues.containsKey(SPARK_LEGACY_DATES)
-            || (version != null && version.compareTo("3.0.0") < 0);
+    boolean dates = hasLegacyDates(keyValues);
     boolean int96 =
         keyValues.containsKey(SPARK_LEGACY_INT96)
             || (version != null && version.compareTo("3.1.0") < 0);

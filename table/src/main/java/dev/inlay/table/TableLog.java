@@ -27,6 +27,19 @@ public enum TableLog {
     return description;
   }
 
+  /** The folder that holds this log, relative to the table's root. */
+  public String folder() {
+    return entry.replaceFirst("/.*", "");
+  }
+
+  /** Whether a file at this relative path shows that the log is there. */
+  public boolean isShownBy(String file) {
+    return file.startsWith(entry)
+        && (this == ICEBERG
+            ? file.matches("metadata/[^/]*\\.metadata\\.json(\\.gz)?")
+            : (file + "/").startsWith(entry + "/"));
+  }
+
   /** The log that has its root in this directory, or null. */
   public static @Nullable TableLog of(Path directory) {
     for (TableLog log : values()) {

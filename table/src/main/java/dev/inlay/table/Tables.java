@@ -1,6 +1,8 @@
 package dev.inlay.table;
 
+import dev.inlay.table.folder.BucketFolder;
 import dev.inlay.table.folder.FolderTable;
+import dev.inlay.table.s3.S3Store;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
@@ -53,9 +55,21 @@ public final class Tables {
     if (catalog != null) {
       return dev.inlay.table.iceberg.Catalogs.open(catalog, table, access, threads);
     } else if (isOnS3(table)) {
-      return dev.inlay.table.iceberg.BucketOperations.open(table, access, threads);
+      return openOnS3(table, access, threads);
     }
     return open(table, threads);
+  }
+
+  private static Table openOnS3(String location, Access access, int threads) {
+    S3Store store = new S3Store(access.settings());
+    try {
+      Table iceberg =
+          dev.inlay.table.iceberg.BucketOperations.find(location, access, store, threads);
+      return iceberg != null ? iceberg : new BucketFolder(store, location, access.offline());
+    } catch (RuntimeException e) {
+      store.close();
+      throw e;
+    }
   }
 
   public static boolean isOnS3(String location) {
@@ -81,7 +95,7 @@ public final class Tables {
         throw InlayException.refused(
             "Remote locations ("
                 + scheme.group(1)
-                + "://) are not supported here. Give a local path or a file:/// URI, or for a table, s3://bucket/path.");
+                + "://) are not supported here. Give a local path or a file:/// URI, or for --table and --output, s3://bucket/path.");
       }
       return Path.of(location).toAbsolutePath();
     } catch (InvalidPathException e) {

@@ -11,13 +11,11 @@ import dev.inlay.rewriter.Rewriter;
 import dev.inlay.rewriter.shuffle.TempSpace;
 import dev.inlay.table.Column;
 import dev.inlay.table.InlayException;
+import dev.inlay.table.Output;
 import dev.inlay.table.Snapshot;
 import dev.inlay.table.Table;
-import dev.inlay.table.Tables;
 import dev.inlay.table.Tidying;
 import dev.inlay.table.Transaction;
-import dev.inlay.table.folder.NewFolder;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -44,11 +42,11 @@ public final class OptimizeJob {
   public Outcome run() {
     progress.start("Scanning", 0);
     Predicate<Column> keys = intent.bounded();
-    Path output = request.output();
+    Output output = request.output();
     if (request.dryRun()) {
       Snapshot snapshot = table.scanRows(keys);
       if (output != null) {
-        NewFolder.check(table, snapshot, output);
+        output.check(table, snapshot);
       }
       return run(snapshot, null);
     }
@@ -56,7 +54,7 @@ public final class OptimizeJob {
     try (Transaction transaction =
         output == null
             ? table.begin(keys, request.retain())
-            : NewFolder.begin(table, table.scanRows(keys), output)) {
+            : output.begin(table, table.scanRows(keys))) {
       return run(transaction.snapshot(), transaction);
     }
   }
@@ -160,9 +158,9 @@ public final class OptimizeJob {
    * a finished run.
    */
   private @Nullable SkipRatios measure(Planner planner) {
-    Path output = request.output();
+    Output output = request.output();
 
-    try (Table copy = output == null ? null : Tables.open(output.toString(), machine.threads())) {
+    try (Table copy = output == null ? null : output.open(machine.threads())) {
       Table result = copy == null ? table : copy;
       Snapshot snapshot = result.scan(Keys.named(planner.columnNames()));
       return planner.measure(result, snapshot);

@@ -1,7 +1,7 @@
 package dev.inlay.cli.job;
 
+import dev.inlay.table.Output;
 import dev.inlay.zorder.Strategy;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +21,6 @@ public record Request(
     boolean dryRun,
     boolean full,
     boolean verify,
-    @Nullable Path output,
+    @Nullable Output output,
     Duration retain,
     Reach reach) {}

@@ -4,8 +4,8 @@ import dev.inlay.planner.Group;
 import dev.inlay.planner.Plan;
 import dev.inlay.rewriter.Resources;
 import dev.inlay.table.InlayException;
+import dev.inlay.table.Output;
 import dev.inlay.table.Table;
-import java.nio.file.Path;
 import java.util.Optional;
 import java.util.stream.LongStream;
 
@@ -17,7 +17,7 @@ import java.util.stream.LongStream;
  */
 record Room(Needs needs, Optional<String> shortage, long tempBytes) {
   static Room forPlan(Plan plan, Table table, Request request, Machine machine) {
-    Path output = request.output();
+    Output output = request.output();
     LongStream sizes = plan.groups().stream().mapToLong(Group::expectedBytes);
     // Where replaced files go at once, each commit makes room for the next group.
     long newBytes =
@@ -25,7 +25,7 @@ record Room(Needs needs, Optional<String> shortage, long tempBytes) {
             ? sizes.max().orElse(0)
             : sizes.sum();
     Optional<OutputDisk> disk =
-        OutputDisk.at(output == null ? table.location() : output.toAbsolutePath().toString());
+        OutputDisk.at(output == null ? table.location() : output.location());
     Machine left = disk.map(local -> local.leaving(newBytes, machine)).orElse(machine);
     return new Room(
         Needs.of(plan.groups(), left),

@@ -4,6 +4,7 @@ import dev.inlay.cli.job.Machine;
 import dev.inlay.planner.Scope;
 import dev.inlay.table.Access;
 import dev.inlay.table.InlayException;
+import dev.inlay.table.Output;
 import dev.inlay.table.Secrets;
 import dev.inlay.table.Table;
 import dev.inlay.table.Tables;
@@ -191,8 +192,22 @@ public final class Arguments {
     return text == null ? DEFAULT_RETAIN : Quantities.duration(Option.RETAIN, text);
   }
 
-  public @Nullable Path output() {
-    return path(Option.OUTPUT);
+  public @Nullable Output output() {
+    String location = text(Option.OUTPUT);
+    String format = Objects.requireNonNullElse(text(Option.OUTPUT_FORMAT), "parquet");
+    if (!format.matches("(?i)parquet|iceberg")) {
+      throw Option.OUTPUT_FORMAT.refuse(format, "Use parquet or iceberg.");
+    } else if (location == null) {
+      if (has(Option.OUTPUT_FORMAT)) {
+        throw InlayException.refused(
+            "--output-format needs --output PATH, the place of the new table.");
+      }
+      return null;
+    }
+    return new Output(
+        Tables.isOnS3(location) ? location : Tables.localPath(location).toString(),
+        format.equalsIgnoreCase("iceberg"),
+        access().settings());
   }
 
   public Path tempDirectory() {

@@ -22,7 +22,8 @@ public enum Option {
   MAX_REWRITE("SIZE", "Replace at most this much, the best gains first"),
   MIN_AGE("TIME", "Leave files alone that arrived less long ago"),
   VERIFY("", "Before committing, compare every value, not a sample"),
-  OUTPUT("PATH", "Write a new Parquet folder and leave the table alone"),
+  OUTPUT("PATH", "Write a new table there and leave this one alone"),
+  OUTPUT_FORMAT("FORMAT", "Of the new table: parquet (default) or iceberg"),
   RETAIN("TIME", "How long a folder's replaced files are kept; default: 3d"),
   MEMORY("SIZE", "Limit for the whole process; default: a heap of 60% of the machine or container"),
   THREADS("N", "Default: one for each core"),
@@ -33,8 +34,7 @@ public enum Option {
   VERSION("", "Show the version");
 
   /** Reserved, so that they are told apart from typing errors. */
-  static final Set<String> PLANNED =
-      Set.of("--where", "--partition-by", "--output-format", "--max-time", "--report");
+  static final Set<String> PLANNED = Set.of("--where", "--partition-by", "--max-time", "--report");
 
   private final String label;
   private final String description;

@@ -248,7 +248,7 @@ public record RunReport(
           .put("overBudget", plan.overBudget());
     }
     if (request.output() != null) {
-      json.put("output", request.output().toAbsolutePath().toString());
+      json.put("output", request.output().location());
     } else if (expiresReplacedFiles) {
       json.put("retainSeconds", request.retain().toSeconds());
     }

@@ -62,7 +62,7 @@ final class FolderListing {
     }
     for (String name : Disk.names(directory.path)) {
       Path path = directory.path.resolve(name);
-      objections.inspectName(directory.path, name);
+      objections.inspectName(directory.path.toString(), name);
       if (FileNames.isWritersMark(name)) {
         marks.add(path);
       } else if (name.equals(FileNames.SUMMARY) && Summaries.isIn(directory.path)) {
@@ -98,7 +98,7 @@ final class FolderListing {
     } else if (status != null
         && status.isFile()
         && (surelyData || (FileNames.isPerhapsData(name) && startsLikeParquet(path)))) {
-      objections.inspectDataFile(path, name);
+      objections.inspectDataFile(path.toString(), name);
       files.put(path, status);
       directories.put(directory.path, directory.status);
     } else {

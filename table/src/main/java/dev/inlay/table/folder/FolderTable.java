@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A local folder of Parquet files, flat or Hive-partitioned, or one partition of such a folder. */
 public final class FolderTable implements Table {
+  public static final String FORMAT = "Parquet folder";
+
   private final Path folder;
   private final StateDirectory state;
   private final int threads;
@@ -59,7 +61,7 @@ public final class FolderTable implements Table {
 
   @Override
   public String format() {
-    return "Parquet folder";
+    return FORMAT;
   }
 
   @Override

@@ -53,6 +53,10 @@ final class LocalOutput implements OutputFile {
                 + " is missing or not of the size written, so it was not committed. Run again.");
       }
     }
+    checkRows(replacement);
+  }
+
+  static void checkRows(Transaction.Replacement replacement) {
     long before = replacement.inputs().stream().mapToLong(DataFile::liveRows).sum();
     long after = replacement.outputs().stream().mapToLong(WrittenFile::rows).sum();
     if (before != after || replacement.inputs().isEmpty()) {

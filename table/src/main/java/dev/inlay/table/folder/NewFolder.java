@@ -3,10 +3,10 @@ package dev.inlay.table.folder;
 import dev.inlay.table.Column;
 import dev.inlay.table.DataFile;
 import dev.inlay.table.InlayException;
+import dev.inlay.table.NewTable;
 import dev.inlay.table.Snapshot;
 import dev.inlay.table.Table;
 import dev.inlay.table.Tables;
-import dev.inlay.table.Transaction;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Writes a table's rows to a new folder, which appears whole or not at all. */
-public final class NewFolder implements Transaction {
+public final class NewFolder implements NewTable {
   private final Table source;
   private final Snapshot snapshot;
   private final Path target;
@@ -45,7 +45,7 @@ public final class NewFolder implements Transaction {
    *
    * @throws InlayException REFUSED as in {@link #check}; CONFLICT if another run writes the target
    */
-  public static Transaction begin(Table source, Snapshot snapshot, Path target) {
+  public static NewTable begin(Table source, Snapshot snapshot, Path target) {
     Path real = check(source, snapshot, target);
     StateDirectory state = StateDirectory.of(real);
     try {
@@ -126,9 +126,26 @@ public final class NewFolder implements Transaction {
   }
 
   @Override
+  public String location() {
+    return target.toString();
+  }
+
+  @Override
+  public void attach(String relative, Path file) throws IOException {
+    Path copy = stage.resolve(relative);
+    Files.createDirectories(Disk.parent(copy));
+    Disk.sync(Files.copy(file, copy));
+  }
+
+  @Override
   public NewFile create(String partition, String name) {
+    return createIn(source.outputDirectory(partition), name);
+  }
+
+  @Override
+  public NewFile createIn(String relative, String name) {
     try {
-      Path directory = stage.resolve(source.outputDirectory(partition));
+      Path directory = stage.resolve(relative);
       NewFile file = LocalOutput.newFile(Files.createDirectories(directory), name);
       if (!uncommittedOutputs.add(Path.of(file.path()))) {
         throw new IllegalArgumentException(name + " is used twice");

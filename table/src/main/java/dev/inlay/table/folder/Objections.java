@@ -41,7 +41,8 @@ final class Objections {
     OTHER_TABLE(false),
     SYMBOLIC_LINK(false),
     MOUNT_POINT(false),
-    READ_ONLY(false);
+    READ_ONLY(false),
+    IN_USE(false);
 
     private final boolean againstCopy;
 
@@ -85,15 +86,17 @@ final class Objections {
 
   private static @Nullable String toLog(Path directory) {
     TableLog log = TableLog.of(directory);
-    return log == null
-        ? null
-        : directory
-            + " is "
-            + log.description()
-            + ", whose log says which files are live. "
-            + (log == TableLog.ICEBERG
-                ? "Name it as the table: --table " + directory
-                : "Compact it with the engine that writes it.");
+    return log == null ? null : toLog(directory.toString(), log);
+  }
+
+  static String toLog(String directory, TableLog log) {
+    return directory
+        + " is "
+        + log.description()
+        + ", whose log says which files are live. "
+        + (log == TableLog.ICEBERG
+            ? "Name it as the table: --table " + directory
+            : "Compact it with the engine that writes it.");
   }
 
   static String toMountPoint(Path directory) {
@@ -107,22 +110,26 @@ final class Objections {
   }
 
   /** For every entry, hidden ones too. */
-  void inspectName(Path directory, String name) {
+  void inspectName(String directory, String name) {
     if (StateDirectory.isName(name)) {
       add(
           Kind.OTHER_TABLE,
-          directory.resolve(name)
+          directory
+              + "/"
+              + name
               + " shows that this folder holds a table of its own. Name one table at a time.");
     } else if (TRANSACTIONAL.matcher(name).matches()) {
       add(
           Kind.TRANSACTIONAL,
-          directory.resolve(name)
+          directory
+              + "/"
+              + name
               + " belongs to a Hive ACID, Hudi or Databricks transactional table, where not every"
               + " file is live. Compact it with the engine that writes it.");
     }
   }
 
-  void inspectDataFile(Path file, String name) {
+  void inspectDataFile(String file, String name) {
     if (BUCKET.matcher(name).matches() || HIVE_NUMBER_ABOVE_ZERO.matcher(name).matches()) {
       add(
           Kind.BUCKETS,
