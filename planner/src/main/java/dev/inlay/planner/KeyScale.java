@@ -3,7 +3,6 @@ package dev.inlay.planner;
 import dev.inlay.stats.workload.Interval;
 import dev.inlay.table.Value;
 import dev.inlay.zorder.Demand;
-import dev.inlay.zorder.Layout;
 import dev.inlay.zorder.RankedKey;
 
 /** Places values, such as bounds, among the sampled values of one key. */
@@ -35,11 +34,11 @@ record KeyScale(RankedKey key) {
 
   /** Counts the values whose comparison with this one is less than {@code limit}. */
   private int count(Value value, int limit) {
-    Value sampled = key.isText() ? value : Value.of(Layout.numberCode(value.number()));
+
     int low = 1;
     for (int high = key.distinctValues() + 1; low < high; ) {
       int middle = (low + high) >>> 1;
-      if (value(middle).compareTo(sampled) < limit) {
+      if (value(middle).compareTo(value) < limit) {
         low = middle + 1;
       } else {
         high = middle;

@@ -14,12 +14,14 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.parquet.Version;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
@@ -31,16 +33,22 @@ import org.apache.parquet.format.RowGroup;
  * thread-safe.
  */
 final class GroupFormat {
-  private static final String CREATED_BY = "inlay version 0.1.0 (build release)";
+  private static final String CREATED_BY = "inlay version 0.1.0";
+
+  /** Passes the presence of an old reader on to later rewrites, once its own files are gone. */
+  private static final String BASIC_BUILD = " (build inlay-basic)";
+
+  private static final Set<Encoding> DELTAS =
+      Set.of(Encoding.DELTA_BINARY_PACKED, Encoding.DELTA_LENGTH_BYTE_ARRAY);
 
   /**
    * Whoever wrote a table is likely to read it too, and these engines know only the plain and
    * dictionary encodings.
    */
   private static final Pattern BASIC_WRITER =
-      Pattern.compile("fastparquet|impala|parquet-mr version 1\\.(\\d|10|11)\\.");
+      Pattern.compile(".*inlay-basic|fastparquet|impala|parquet-mr version 1\\.(\\d|10|11)\\.");
 
-  private static final Pattern BASIC_SPARK = Pattern.compile("2\\.|3\\.[012]\\.");
+  private static final Pattern BASIC_SPARK = Pattern.compile("2\\.|3\\.[0-3]\\.");
 
   private final ParquetSchema schema;
   private final boolean hasParquetMrInt96;
@@ -49,7 +57,7 @@ final class GroupFormat {
   private final boolean[] bloomFilters;
   private final Set<Map<String, String>> keyValues = new LinkedHashSet<>();
 
-  private boolean usesDeltas;
+  private final Set<Encoding> usedEncodings = new HashSet<>();
   private boolean hasBasicWriter;
 
   GroupFormat(DataFile file, ParquetFooter first) {
@@ -58,7 +66,17 @@ final class GroupFormat {
     hasParquetMrInt96 = first.hasParquetMrInt96();
     bytesByCodec = new long[schema.leaves().size()][CompressionCodec.values().length];
     bloomFilters = new boolean[bytesByCodec.length];
-    keyValues.add(projection.keyValues());
+    keyValues.add(carried(projection));
+  }
+
+  /**
+   * What is particular to one file is dropped at once, or each of many small files would add a
+   * variant.
+   */
+  private Map<String, String> carried(Projection projection) {
+    return keyValues.contains(projection.keyValues())
+        ? projection.keyValues()
+        : FooterKeys.carry(List.of(projection.keyValues()));
   }
 
   synchronized void add(DataFile file, ParquetFooter footer) {
@@ -71,7 +89,7 @@ final class GroupFormat {
           "it has " + footer.rows() + " rows where the table lists " + file.rows(),
           null);
     }
-    keyValues.add(projection.keyValues());
+    keyValues.add(carried(projection));
     hasBasicWriter |=
         BASIC_WRITER.matcher(Objects.toString(footer.metadata().getCreated_by(), "")).lookingAt()
             || BASIC_SPARK
@@ -88,7 +106,7 @@ final class GroupFormat {
             Math.max(1, chunk.getTotal_compressed_size());
         bytesByCodec[leaf][chunk.getCodec().getValue()] +=
             Math.max(1, chunk.getTotal_compressed_size());
-        usesDeltas |= chunk.getEncodings().contains(Encoding.DELTA_BINARY_PACKED);
+        usedEncodings.addAll(chunk.getEncodings());
         bloomFilters[leaf] |= chunk.isSetBloom_filter_offset();
       }
     }
@@ -104,6 +122,13 @@ final class GroupFormat {
         .map(schema::find)
         .filter(Objects::nonNull)
         .forEach(leaf -> bloomFilters[leaf.index()] = true);
+    Set<Encoding> deltas =
+        DELTAS.stream()
+            .filter(
+                encoding ->
+                    usedEncodings.contains(encoding)
+                        || (settings.deltaEncodings() && !hasBasicWriter))
+            .collect(Collectors.toUnmodifiableSet());
     List<ColumnFormat> columns = new ArrayList<>();
     for (ParquetSchema.Leaf leaf : schema.leaves()) {
       long[] own = bytesByCodec[leaf.index()];
@@ -118,12 +143,11 @@ final class GroupFormat {
               Objects.requireNonNullElse(settings.codec(), commonest),
               settings.compressionLevel(),
               bloomFilters[leaf.index()],
-              usesDeltas || (settings.deltaEncodings() && !hasBasicWriter)));
+              deltas));
     }
     String createdBy =
-        hasParquetMrInt96
-            ? "parquet-mr version " + Version.VERSION_NUMBER + " (build inlay)"
-            : CREATED_BY;
+        (hasParquetMrInt96 ? "parquet-mr version " + Version.VERSION_NUMBER : CREATED_BY)
+            + (hasBasicWriter ? BASIC_BUILD : " (build inlay)");
     return new FileFormat(schema, columns, FooterKeys.carry(List.copyOf(keyValues)), createdBy);
   }
 }

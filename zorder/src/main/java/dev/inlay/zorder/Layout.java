@@ -17,8 +17,18 @@ public interface Layout {
    */
   int TEXT_BYTES = 1024;
 
+  /**
+   * Numbers below this move up by two to make room for null. That merges three arbitrary ones here,
+   * rather than the least, which are common.
+   */
+  long SHIFTED_BELOW = Long.MIN_VALUE + 0x5_DEEC_E66DL;
+
   static long numberCode(long number) {
-    return Math.max(number, NULL + 1);
+    return number < SHIFTED_BELOW ? Math.min(number + 2, SHIFTED_BELOW) : number;
+  }
+
+  static long numberOfCode(long code) {
+    return code < SHIFTED_BELOW ? code - 2 : code;
   }
 
   long textCode(int key, byte[] data, int from, int length);

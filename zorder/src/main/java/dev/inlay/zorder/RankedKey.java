@@ -74,6 +74,10 @@ public final class RankedKey {
   }
 
   public long number(int rank) {
+    return Layout.numberOfCode(code(rank));
+  }
+
+  long code(int rank) {
     return rows.numbers(key)[sorted[firstOfRank[rank]]];
   }
 

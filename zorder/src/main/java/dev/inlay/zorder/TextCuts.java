@@ -39,7 +39,7 @@ final class TextCuts {
     if (rank == RankedKey.NULL_RANK) {
       return Layout.NULL;
     }
-    return key.isText() ? code(key.text(rank), 0, key.text(rank).length) : key.number(rank);
+    return key.isText() ? code(key.text(rank), 0, key.text(rank).length) : key.code(rank);
   }
 
   long code(byte[] data, int from, int fullLength) {

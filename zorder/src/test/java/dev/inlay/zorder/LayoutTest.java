@@ -49,6 +49,14 @@ class LayoutTest {
   }
 
   @Test
+  void theLeastNumbersStayApart() {
+    KeySample sample = numbers(3000, row -> Long.MIN_VALUE + row % 3);
+    assertThat(shareRead(sample, Strategy.ZORDER.layout(sample, new Shape(3, 1, 1)), 0))
+        .isLessThan(0.34);
+    assertThat(sample.keys().get(0).number(1)).isEqualTo(Long.MIN_VALUE);
+  }
+
+  @Test
   void nanIsKeptToAsFewFilesAsItFills() {
     KeySample sample =
         numbers(40_000, row -> row % 100 == 0 ? NAN : random.nextInt(), row -> random.nextLong());

@@ -24,6 +24,9 @@ final class GroupRunner {
   /** Often enough that a crash costs little, seldom enough that a table's history stays short. */
   private static final Duration COMMIT_INTERVAL = Duration.ofSeconds(30);
 
+  /** Finished work does not wait for a group that will take longer than the interval. */
+  private static final long LONG_GROUP_BYTES = 2_000_000_000;
+
   private static final long SMALL_GROUP_BYTES = 64 << 20;
   private static final int SMALL_GROUPS_PER_THREAD = 32;
 
@@ -83,6 +86,9 @@ final class GroupRunner {
       commitIfDue();
     }
     for (Group group : groups.stream().filter(isSmall.negate()).toList()) {
+      if (group.bytes() > LONG_GROUP_BYTES) {
+        commit();
+      }
       rewrite(group, rewriter);
       commitIfDue();
     }

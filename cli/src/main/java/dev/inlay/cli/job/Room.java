@@ -6,8 +6,8 @@ import dev.inlay.rewriter.Resources;
 import dev.inlay.table.InlayException;
 import dev.inlay.table.Output;
 import dev.inlay.table.Table;
+import java.util.LongSummaryStatistics;
 import java.util.Optional;
-import java.util.stream.LongStream;
 
 /**
  * Whether a plan fits the disks, found out before anything is written.
@@ -16,14 +16,21 @@ import java.util.stream.LongStream;
  * @param tempBytes what is left for spilling once they are written
  */
 record Room(Needs needs, Optional<String> shortage, long tempBytes) {
+  /** About what a thread writes between two commits. */
+  private static final long UNCOMMITTED_BYTES_PER_THREAD = 2_000_000_000;
+
   static Room forPlan(Plan plan, Table table, Request request, Machine machine) {
     Output output = request.output();
-    LongStream sizes = plan.groups().stream().mapToLong(Group::expectedBytes);
-    // Where replaced files go at once, each commit makes room for the next group.
+    LongSummaryStatistics sizes =
+        plan.groups().stream().mapToLong(Group::expectedBytes).summaryStatistics();
+    // Where replaced files go at once, each commit makes room for the groups after it.
+    boolean reclaims = output == null && table.expiresReplacedFiles() && request.retain().isZero();
     long newBytes =
-        output == null && table.expiresReplacedFiles() && request.retain().isZero()
-            ? sizes.max().orElse(0)
-            : sizes.sum();
+        reclaims
+            ? Math.min(
+                sizes.getSum(),
+                Math.max(0, sizes.getMax()) + UNCOMMITTED_BYTES_PER_THREAD * machine.threads())
+            : sizes.getSum();
     Optional<OutputDisk> disk =
         OutputDisk.at(output == null ? table.location() : output.location());
     Machine left = disk.map(local -> local.leaving(newBytes, machine)).orElse(machine);

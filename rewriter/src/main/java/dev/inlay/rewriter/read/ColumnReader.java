@@ -257,7 +257,7 @@ public final class ColumnReader {
         header.getUncompressed_page_size() > wholePageBytes
             || (partial && header.getCompressed_page_size() > SAMPLED_PAGE_BYTES);
     if (large && Codecs.streams(codec)) {
-      page.stream(header, codec, current.in);
+      page.stream(header, codec, current.in, codecs);
     } else {
       page.load(header, codec, current.in, codecs, compressed);
     }

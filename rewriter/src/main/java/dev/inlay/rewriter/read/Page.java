@@ -24,8 +24,13 @@ final class Page {
   private final CRC32 checksum = new CRC32();
   private PageHeader header = new PageHeader();
   private int size;
+  private Loader whole = () -> {};
   private @Nullable InputStream stored;
   private @Nullable InputStream decompressed;
+
+  private interface Loader {
+    void load() throws IOException;
+  }
 
   /** Reads the body that follows a header and checks its checksum, if it has one. */
   void load(
@@ -48,8 +53,15 @@ final class Page {
    * Nothing else may move {@code in} until the page is {@link #finish}ed, which checks its
    * checksum.
    */
-  void stream(PageHeader newHeader, CompressionCodec codec, ChunkInput in) throws IOException {
+  void stream(PageHeader newHeader, CompressionCodec codec, ChunkInput in, Codecs codecs)
+      throws IOException {
     int levels = start(newHeader);
+    long from = in.position();
+    whole =
+        () -> {
+          in.select(from, newHeader.getCompressed_page_size());
+          load(newHeader, codec, in, codecs, new Buffer());
+        };
     stored = header.isSetCrc() ? new CheckedInputStream(in, checksum) : in;
     body.resize(stored.readNBytes(body.reserve(levels), 0, levels));
     decompressed = Codecs.stream(codecOfValues(codec), stored);
@@ -127,16 +139,28 @@ final class Page {
     if (decompressed == null || position < STREAM_STEP || position > body.size()) {
       return 0;
     }
-    System.arraycopy(body.data(), position, body.data(), 0, body.size() - position);
-    body.resize(body.size() - position);
-    size -= position;
+    forget(position);
     return position;
+  }
+
+  private void forget(int bytes) {
+    System.arraycopy(body.data(), bytes, body.data(), 0, body.size() - bytes);
+    body.resize(body.size() - bytes);
+    size -= bytes;
   }
 
   private void decompressTo(long end) throws IOException {
     if (decompressed != null && end <= size) {
       int more = (int) Math.min(size, end + STREAM_STEP) - body.size();
-      body.resize(body.size() + decompressed.readNBytes(body.reserve(more), body.size(), more));
+      try {
+        body.resize(body.size() + decompressed.readNBytes(body.reserve(more), body.size(), more));
+      } catch (IOException e) {
+        // Some Snappy writers refer further back than a stream remembers. A page that is corrupt
+        // fails again here.
+        int forgotten = header.getUncompressed_page_size() - size;
+        whole.load();
+        forget(forgotten);
+      }
     }
     if (end > body.size()) {
       throw new IOException("a page is shorter than its values");

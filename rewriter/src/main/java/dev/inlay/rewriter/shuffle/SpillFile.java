@@ -6,8 +6,8 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -23,11 +23,35 @@ final class SpillFile implements Closeable {
   private static final int FRAME_BYTES = 1 << 19;
   private static final int LEVEL = 1;
 
-  private record Frame(long offset, int compressedBytes, int bytes, int checksum) {}
+  /**
+   * On disk, a frame is preceded by this record of its bucket's previous one, so that memory holds
+   * one for each bucket.
+   */
+  private record Frame(
+      long offset, int compressedBytes, int bytes, int checksum, int firstBatch, int lastBatch) {
+    static final int BYTES = 28;
+    static final Frame NONE = new Frame(-1, 0, 0, 0, 0, 0);
+
+    static Frame read(ByteBuffer in) {
+      return new Frame(
+          in.getLong(), in.getInt(), in.getInt(), in.getInt(), in.getInt(), in.getInt());
+    }
+
+    byte[] toBytes() {
+      return ByteBuffer.allocate(BYTES)
+          .putLong(offset)
+          .putInt(compressedBytes)
+          .putInt(bytes)
+          .putInt(checksum)
+          .putInt(firstBatch)
+          .putInt(lastBatch)
+          .array();
+    }
+  }
 
   private final TempSpace space;
   private final FileChannel channel;
-  private final Map<Integer, List<Frame>> frames = new HashMap<>();
+  private final Map<Integer, Frame> lastFrames = new HashMap<>();
   private long size;
 
   /** One thread's means of packing and unpacking frames. */
@@ -42,58 +66,79 @@ final class SpillFile implements Closeable {
     // Like data compresses better side by side.
     segments.sort(Segment.BY_COLUMN_AND_BATCH);
     scratch.frame.resize(0);
-    for (Segment segment : segments) {
+    for (int from = 0, at = 0; at < segments.size(); at++) {
+      Segment segment = segments.get(at);
       scratch.frame.write(segment.data, segment.from, segment.length());
-      if (scratch.frame.size() >= FRAME_BYTES) {
-        writeFrame(bucket, scratch);
+      if (scratch.frame.size() >= FRAME_BYTES || at == segments.size() - 1) {
+        writeFrame(
+            bucket,
+            segments.subList(from, at + 1).stream().mapToInt(Segment::batch).summaryStatistics(),
+            scratch);
+        from = at + 1;
       }
-    }
-    if (scratch.frame.size() > 0) {
-      writeFrame(bucket, scratch);
     }
   }
 
-  private void writeFrame(int bucket, Scratch scratch) throws IOException {
-    Buffer compressed = scratch.compressed;
-    compressed.resize(0);
+  private void writeFrame(int bucket, IntSummaryStatistics batches, Scratch scratch)
+      throws IOException {
+    Buffer stored = scratch.compressed;
+    stored.resize(0);
+    stored.write(lastFrames.getOrDefault(bucket, Frame.NONE).toBytes());
     scratch.codecs.compress(
-        CompressionCodec.ZSTD, LEVEL, scratch.frame.data(), scratch.frame.size(), compressed);
-    space.claim(compressed.size());
+        CompressionCodec.ZSTD, LEVEL, scratch.frame.data(), scratch.frame.size(), stored);
+    space.claim(stored.size());
     Frame frame =
         new Frame(
             size,
-            compressed.size(),
+            stored.size() - Frame.BYTES,
             scratch.frame.size(),
-            checksum(compressed.data(), compressed.size()));
-    size += compressed.size();
-    for (int done = 0; done < compressed.size(); ) {
-      done += channel.write(piece(compressed.data(), done, compressed.size()), frame.offset + done);
+            checksum(stored.data(), stored.size()),
+            batches.getMin(),
+            batches.getMax());
+    size += stored.size();
+    for (int done = 0; done < stored.size(); ) {
+      done += channel.write(piece(stored.data(), done, stored.size()), frame.offset + done);
     }
-    frames.computeIfAbsent(bucket, key -> new ArrayList<>()).add(frame);
+    lastFrames.put(bucket, frame);
     scratch.frame.resize(0);
   }
 
-  /** A segment is valid only during its visit. */
-  void forEach(int bucket, Scratch scratch, Consumer<Segment> visitor) throws IOException {
-    for (Frame frame : frames.getOrDefault(bucket, List.of())) {
+  /**
+   * Visits at least the segments of the part, in no order. A segment is valid only during its
+   * visit.
+   */
+  void forEach(int bucket, Spool.Part part, Scratch scratch, Consumer<Segment> visitor)
+      throws IOException {
+    for (Frame frame = lastFrames.getOrDefault(bucket, Frame.NONE); frame.offset >= 0; ) {
+      boolean wanted = frame.lastBatch >= part.from() && frame.firstBatch < part.to();
+      int length = Frame.BYTES + (wanted ? frame.compressedBytes : 0);
       scratch.compressed.resize(0);
-      byte[] compressed = scratch.compressed.reserve(frame.compressedBytes);
+      byte[] stored = scratch.compressed.reserve(length);
       int done = 0;
-      for (int read = 0; done < frame.compressedBytes && read >= 0; done += read) {
-        read = channel.read(piece(compressed, done, frame.compressedBytes), frame.offset + done);
+      for (int read = 0; done < length && read >= 0; done += read) {
+        read = channel.read(piece(stored, done, length), frame.offset + done);
       }
-      if (done < frame.compressedBytes || checksum(compressed, done) != frame.checksum) {
+      Frame previous = Frame.read(ByteBuffer.wrap(stored));
+      if (done < length
+          || previous.offset >= frame.offset
+          || (wanted && checksum(stored, length) != frame.checksum)) {
         throw new IOException(
             "spilled rows in " + space.directory() + " did not read back as written");
       }
       scratch.frame.resize(0);
       scratch.codecs.decompress(
-          CompressionCodec.ZSTD, compressed, 0, done, frame.bytes, scratch.frame);
-      for (int at = 0; at < frame.bytes; ) {
+          CompressionCodec.ZSTD,
+          stored,
+          Frame.BYTES,
+          frame.compressedBytes,
+          wanted ? frame.bytes : 0,
+          scratch.frame);
+      for (int at = 0; at < scratch.frame.size(); ) {
         Segment segment = new Segment(scratch.frame.data(), at);
         visitor.accept(segment);
         at += segment.length();
       }
+      frame = previous;
     }
   }
 

@@ -30,7 +30,9 @@ public final class Spool implements Closeable {
   private @Nullable SpillFile file;
 
   /** The batches from {@code from} up to, but not including, {@code to}. */
-  public record Part(int from, int to) {}
+  public record Part(int from, int to) {
+    static final Part ALL = new Part(0, Integer.MAX_VALUE);
+  }
 
   public Spool(long budgetBytes, TempSpace space, Codecs codecs) {
     this.budgetBytes = budgetBytes;
@@ -95,11 +97,14 @@ public final class Spool implements Closeable {
   public List<Part> parts(List<Spool> all, int bucket, long weightLimit) throws IOException {
     long total = all.stream().mapToLong(spool -> spool.weights[bucket]).sum();
     if (total <= weightLimit) {
-      return total == 0 ? List.of() : List.of(new Part(0, Integer.MAX_VALUE));
+      return total == 0 ? List.of() : List.of(Part.ALL);
     }
     Map<Integer, Long> byBatch = new TreeMap<>();
     forEach(
-        all, bucket, segment -> byBatch.merge(segment.batch(), (long) segment.weight(), Long::sum));
+        all,
+        bucket,
+        Part.ALL,
+        segment -> byBatch.merge(segment.batch(), (long) segment.weight(), Long::sum));
     List<Part> parts = new ArrayList<>();
     int from = 0;
     long weight = 0;
@@ -127,6 +132,7 @@ public final class Spool implements Closeable {
     forEach(
         all,
         bucket,
+        part,
         segment -> {
           if (segment.batch() >= part.from && segment.batch() < part.to) {
             loaded.add(hasSpilled() ? keep(segment) : segment);
@@ -142,11 +148,12 @@ public final class Spool implements Closeable {
     return new Segment(arena.latest(), from);
   }
 
-  private void forEach(List<Spool> all, int bucket, Consumer<Segment> visitor) throws IOException {
+  private void forEach(List<Spool> all, int bucket, Part part, Consumer<Segment> visitor)
+      throws IOException {
     for (Spool spool : all) {
       spool.buckets.get(bucket).forEach(visitor);
       if (spool.file != null) {
-        spool.file.forEach(bucket, scratch, visitor);
+        spool.file.forEach(bucket, part, scratch, visitor);
       }
     }
   }

@@ -170,14 +170,20 @@ public final class ChunkEncoder {
 
     private static int textDictionarySize(ChunkValues chunk) {
       TextPool texts = chunk.texts();
-      int uses = chunk.batch().present() / Math.max(1, texts.count());
-      // A large dictionary slows selective reads, unless plain pages would be many times larger
+      Batch batch = chunk.batch();
+      if (!texts.isDistinct() || texts.count() == 0) {
+        return 0;
+      } else if (texts.bytes().size() <= MAX_DICTIONARY_BYTES
+          && batch.present() / texts.count() >= LEAST_USES) {
+        return texts.count();
+      }
+      // A large dictionary slows selective reads, unless plain pages would be several times larger
       // still.
-      return texts.isDistinct()
-              && uses >= LEAST_USES
-              && texts.bytes().size() / Math.max(1, uses / 8) <= MAX_DICTIONARY_BYTES
-          ? texts.count()
-          : 0;
+      double plainBytes =
+          (double) texts.bytesWithLengths(batch.values(), batch.entries())
+              * batch.present()
+              / batch.entries();
+      return plainBytes >= (double) SURE_USES * texts.bytes().size() ? texts.count() : 0;
     }
 
     void writePages(int from, int to) throws IOException {

@@ -1,14 +1,16 @@
 package dev.inlay.rewriter.write;
 
 import dev.inlay.rewriter.column.Physical;
+import java.util.Set;
 import org.apache.parquet.format.CompressionCodec;
+import org.apache.parquet.format.Encoding;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How one leaf is written.
  *
  * @param level null to let Inlay choose
- * @param deltaEncodings whether the table's readers know more than the plain and dictionary
+ * @param deltaEncodings those that the table's readers know, besides the plain and dictionary
  *     encodings
  */
 public record ColumnFormat(
@@ -16,4 +18,4 @@ public record ColumnFormat(
     CompressionCodec codec,
     @Nullable Integer level,
     boolean bloomFilter,
-    boolean deltaEncodings) {}
+    Set<Encoding> deltaEncodings) {}

@@ -32,7 +32,7 @@ enum Style {
 
   static boolean takesDeltas(ColumnFormat format, ChunkValues values) {
     Physical physical = format.physical();
-    return format.deltaEncodings()
+    return format.deltaEncodings().contains(DELTAS.encoding)
         && (physical.type() == Type.INT32 || physical.type() == Type.INT64)
         && DeltaEncoder.fits(values.min(), values.max(), physical.width());
   }
@@ -42,7 +42,7 @@ enum Style {
     List<Style> styles = new ArrayList<>();
     if (takesDeltas(format, values)) {
       styles.addAll(List.of(DELTAS, WHOLE_BYTE_DELTAS));
-    } else if (format.deltaEncodings()
+    } else if (format.deltaEncodings().contains(LENGTHS_FIRST.encoding)
         && format.physical().type() == Type.BYTE_ARRAY
         && format.physical().order() == KeyOrder.BYTES) {
       styles.add(LENGTHS_FIRST);
