@@ -70,7 +70,21 @@
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
+              <excludeGroupIds>software.amazon,io.netty</excludeGroupIds>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
+            </configuration>
+          </execution>
+          <!-- Java opens every jar on its class path, so the launcher adds these only when needed. -->
+          <execution>
+            <id>aws</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <includeGroupIds>software.amazon,io.netty</includeGroupIds>
+              <outputDirectory>${project.build.directory}/lib/aws</outputDirectory>
             </configuration>
           </execution>
         </executions>

@@ -17,6 +17,21 @@ class LauncherIT {
   @TempDir Path temp;
 
   @Test
+  void addsTheAwsLibrariesForATableOnS3(@TempDir Path work) throws Exception {
+    Ran ran =
+        new Launch(
+                work,
+                Launch.LAUNCHER,
+                "scan",
+                "--table=s3://bucket/t",
+                "--conf=s3.endpoint=http://127.0.0.1:1",
+                "--conf=s3.region=us-east-1",
+                "--conf=s3.access-key-id=test-key")
+            .run();
+    assertThat(ran.exits(2).err()).contains("Set both");
+  }
+
+  @Test
   void worksThroughLinksOnAPathThatIsNotAsciiAndStaysSilent() throws Exception {
     Path links = Files.createDirectory(temp.resolve("my links"));
     Files.createSymbolicLink(links.resolve("first"), LAUNCHER);
