@@ -1,4 +1,6 @@
 package dev.inlay.cli;
+import dev.inlay.stats.workload.QueryLog;
+import dev.inlay.cli.job.QuerySource;
 
 import dev.inlay.cli.job.Intent;
 import dev.inlay.cli.job.Machine;
@@ -47,14 +49,13 @@ final class OptimizeCommand {
   }
 
   private static Request request(Arguments arguments) {
-    Reach reach = new Reach(arguments.minAge(), arguments.maxRewriteBytes());
+    String where = arguments.where(); Reach reach = new Reach(where == null ? null : QueryLog.ofFilter(where), arguments.minAge(), arguments.maxRewriteBytes());
     if (arguments.output() != null && !reach.equals(Reach.ALL)) {
       throw InlayException.refused(
           "--output writes every row, so it cannot be combined with --where, --min-age or --max-rewrite.");
     }
     return new Request(
-        arguments.columns(),
-        arguments.strategy(),
+        arguments.columns(), arguments.has(Option.QUERY) || arguments.has(Option.WORKLOAD) ? new QuerySource(QueryLog.read(arguments.queries(), arguments.workloads(), arguments.threads()), arguments.queryTable()) : null, arguments.strategy(),
         arguments.targetFileBytes(),
         arguments.has(Option.DRY_RUN),
         arguments.has(Option.FULL),

@@ -8,8 +8,9 @@ import java.util.stream.IntStream;
  * Some rows that are read or skipped together, with their bounds on each column of the plan.
  *
  * @param nulls a bit for each column that may hold a null
+ * @param partition its number in {@link Partitions}
  */
-record Box(long rows, List<Bounds> bounds, long nulls) {
+record Box(long rows, List<Bounds> bounds, long nulls, int partition) {
   boolean mayHoldNull(int column) {
     return (nulls >>> column & 1) != 0;
   }
@@ -20,6 +21,6 @@ record Box(long rows, List<Bounds> bounds, long nulls) {
         IntStream.range(0, bounds.size())
             .mapToObj(key -> bounds.get(key).union(other.bounds.get(key)))
             .toList(),
-        nulls | other.nulls);
+        nulls | other.nulls, partition);
   }
 }

@@ -49,7 +49,7 @@ record FileFacts(
       ParquetFooter footer,
       Snapshot snapshot,
       List<Column> keys,
-      boolean deltaEncodings) {
+      boolean deltaEncodings, int partition) {
     long dataBytes = 0;
     long weight = WEIGHT_PER_ENTRY * file.rows();
     List<RowGroupFacts> rowGroups = new ArrayList<>();
@@ -64,7 +64,7 @@ record FileFacts(
                 + (leaf.maxRepetition() > 0 ? WEIGHT_PER_ENTRY * chunk.getNum_values() : 0);
       }
       if (group.getNum_rows() > 0) {
-        rowGroups.add(rowGroup(file, footer, index, keys));
+        rowGroups.add(rowGroup(file, footer, index, keys, partition));
       }
     }
     Box box =
@@ -73,7 +73,7 @@ record FileFacts(
             keys.stream()
                 .map(key -> file.bounds().get(snapshot.boundedColumns().indexOf(key)))
                 .toList(),
-            rowGroups.stream().mapToLong(group -> group.box.nulls()).reduce(0, (a, b) -> a | b));
+            rowGroups.stream().mapToLong(group -> group.box.nulls()).reduce(0, (a, b) -> a | b), partition);
     Projection projection = file.projection(footer);
     String signature =
         projection.schema().signature()
@@ -92,7 +92,7 @@ record FileFacts(
   }
 
   private static RowGroupFacts rowGroup(
-      DataFile file, ParquetFooter footer, int index, List<Column> keys) {
+      DataFile file, ParquetFooter footer, int index, List<Column> keys, int partition) {
     RowGroup group = footer.rowGroups().get(index);
     long keyBytes = 0;
     long entryBytes = 0;
@@ -118,8 +118,7 @@ record FileFacts(
         new Box(
             group.getNum_rows(),
             keys.stream().map(key -> footer.bounds(group, key)).toList(),
-            nulls),
-        keyBytes,
+            nulls, partition), keyBytes,
         entryBytes);
   }
 

@@ -59,19 +59,16 @@ record Forecaster(Table table, List<Column> columns, TableSample tableSample) {
             ofKeys(sample, group.goal().keys()),
             new Shape(shape.files(), shape.rowGroupsPerFile(), 1));
     double rowsPerPick = (double) group.rows() / sample.size();
-    return new Move(
-        group,
-        new Boxes(
-            files(sample, layout, rowsPerPick),
+    int partition = group.inputs().get(0).box().partition(); return new Move(group, new Boxes(files(sample, layout, rowsPerPick, partition),
             cells(sample, layout, 1).stream()
-                .map(rowGroup -> rowGroup.box(rowsPerPick, true))
+                .map(rowGroup -> rowGroup.box(rowsPerPick, partition, true))
                 .toList()));
   }
 
   /** The files of a layout that was built on the rows of this sample. */
-  List<Box> files(KeySample sample, Layout layout, double rowsPerPick) {
+  List<Box> files(KeySample sample, Layout layout, double rowsPerPick, int partition) {
     return cells(sample, layout, layout.shape().leaves() / layout.shape().files()).stream()
-        .map(file -> recorded(file.box(rowsPerPick, false), file.nans::get))
+        .map(file -> recorded(file.box(rowsPerPick, partition, false), file.nans::get))
         .toList();
   }
 
@@ -84,7 +81,7 @@ record Forecaster(Table table, List<Column> columns, TableSample tableSample) {
                     table.recordedBounds(
                         columns.get(key), exact.bounds().get(key), hasNaN.test(key)))
             .toList(),
-        exact.nulls());
+        exact.nulls(), exact.partition());
   }
 
   private static List<Cell> cells(KeySample sample, Layout layout, int leavesPerCell) {
@@ -129,7 +126,7 @@ record Forecaster(Table table, List<Column> columns, TableSample tableSample) {
       }
     }
 
-    Box box(double rowsPerPick, boolean nanHidesBounds) {
+    Box box(double rowsPerPick, int partition, boolean nanHidesBounds) {
       return new Box(
           Math.round(picks * rowsPerPick),
           IntStream.range(0, min.length)
@@ -143,7 +140,4 @@ record Forecaster(Table table, List<Column> columns, TableSample tableSample) {
                             : Bounds.of(scale.value(min[key]), scale.value(max[key]));
                   })
               .toList(),
-          nulls);
-    }
-  }
-}
+          nulls, partition); } } }

@@ -39,14 +39,14 @@ final class KeyChooser {
   private final List<Column> eligible;
   private final Map<List<Object>, Candidate> tried = new ConcurrentHashMap<>();
 
-  KeyChooser(Wish wish, Trials trials, List<String> partitionColumns) {
+  KeyChooser(Wish wish, Trials trials) {
     this.wish = wish;
     this.trials = trials;
     queries = trials.queries();
     strategy = Objects.requireNonNullElse(wish.strategy(), Strategy.ZORDER);
     eligible =
         queries.columns().stream()
-            .filter(column -> !partitionColumns.contains(column.name()))
+            
             .limit(MAX_KEYS)
             .toList();
   }
@@ -132,7 +132,7 @@ final class KeyChooser {
               + "."
               + (kept
                   ? " These are the table's last keys, and no others do clearly better."
-                  : " No other order does clearly better, and none with a key less does as well.")
+                  : " No other order does clearly better, and each of its keys pays.")
               + (trials.understates()
                   ? " The trials had fewer files than the table will, which will skip more."
                   : ""));

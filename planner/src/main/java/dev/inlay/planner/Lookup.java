@@ -1,4 +1,6 @@
 package dev.inlay.planner;
+import dev.inlay.stats.workload.Filter;
+import java.util.BitSet;
 
 import dev.inlay.stats.workload.Constraint;
 import java.util.List;
@@ -9,8 +11,9 @@ import java.util.function.UnaryOperator;
  * A query in terms of a plan's columns.
  *
  * @param alternatives an OR of ANDs, each in the order of its columns
+ * @param filter as the query wrote it
  */
-record Lookup(double weight, List<List<Term>> alternatives) {
+record Lookup(double weight, List<List<Term>> alternatives, Filter filter, BitSet skippedPartitions) {
   /** What passes of the column at an index. */
   record Term(int column, Constraint constraint) {
     boolean meets(Box box) {
@@ -19,8 +22,10 @@ record Lookup(double weight, List<List<Term>> alternatives) {
     }
   }
 
-  boolean meets(Box box) {
-    for (List<Term> terms : alternatives) {
+  Lookup(double weight, List<List<Term>> alternatives, Filter filter) { this(weight, alternatives, filter, new BitSet(0)); }
+
+boolean meets(Box box) { if (skippedPartitions.get(box.partition())) { return false; }
+for (List<Term> terms : alternatives) {
       int met = 0;
       while (met < terms.size() && terms.get(met).meets(box)) {
         met++;
@@ -37,11 +42,13 @@ record Lookup(double weight, List<List<Term>> alternatives) {
   }
 
   Lookup weighing(double newWeight) {
-    return new Lookup(newWeight, alternatives);
-  }
+    return new Lookup(newWeight, alternatives, filter, skippedPartitions); }
+
+Lookup skipping(BitSet partitions) { return new Lookup(weight, alternatives, filter, partitions); }
+
+Lookup with(List<List<Term>> others) { return new Lookup(weight, others, filter, skippedPartitions); }
 
   Lookup map(UnaryOperator<Term> change) {
-    return new Lookup(
-        weight, alternatives.stream().map(terms -> terms.stream().map(change).toList()).toList());
+    return with(alternatives.stream().map(terms -> terms.stream().map(change).toList()).toList());
   }
 }

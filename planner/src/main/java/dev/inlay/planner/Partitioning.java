@@ -148,8 +148,7 @@ record Partitioning(String name, List<Part> parts) {
         lookups.all().stream()
             .map(
                 lookup ->
-                    new Lookup(
-                        lookup.weight(),
+                    lookup.with(
                         lookup.alternatives().stream()
                             .filter(terms -> terms.stream().noneMatch(elsewhere))
                             .toList()))

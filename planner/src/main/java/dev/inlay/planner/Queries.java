@@ -1,4 +1,7 @@
 package dev.inlay.planner;
+import dev.inlay.stats.workload.Filter;
+import java.util.BitSet;
+import java.util.function.Function;
 
 import dev.inlay.stats.workload.Workload;
 import dev.inlay.table.Column;
@@ -13,7 +16,7 @@ import java.util.List;
  *
  * @param sample of the whole table
  * @param asRun what the report speaks of
- * @param upcoming what the layout is made for
+ * @param upcoming what the layout is made for; they reach every partition, since the next queries will name other ones
  */
 record Queries(
     List<Column> columns,
@@ -40,7 +43,7 @@ record Queries(
 
   private static final double POORLY_PRUNED = 0.2;
 
-  static Queries of(Workload workload, List<Column> columns, KeySample sample, int rowGroups) {
+  static Queries of(Workload workload, List<Column> columns, KeySample sample, int rowGroups, Function<Filter, BitSet> skippedPartitions) {
     int count = Math.max(MIN_QUERIES, Math.min(MAX_QUERIES, MAX_PAIRS / Math.max(1, rowGroups)));
     LookupBinder binder = new LookupBinder(columns, sample);
     Lookups asRun = binder.asRun(workload).atMost(count);
@@ -48,8 +51,7 @@ record Queries(
     return new Queries(
         columns,
         sample,
-        asRun,
-        timed ? binder.asUpcoming(workload, Instant.now()).atMost(count) : asRun,
+        new Lookups(asRun.all().stream().map(lookup -> lookup.skipping(skippedPartitions.apply(lookup.filter()))).toList()), timed ? binder.asUpcoming(workload, Instant.now()).atMost(count) : asRun,
         new Correlations(sample),
         workload.queries().stream()
             .flatMap(query -> query.alternatives().stream())

@@ -49,7 +49,7 @@ final class QueryUsage implements Usage {
         alternatives.add(List.copyOf(byKey.values()));
       }
       if (alternatives.stream().noneMatch(List::isEmpty)) {
-        kept.add(new Lookup(lookup.weight(), alternatives));
+        kept.add(lookup.with(alternatives));
       }
     }
     onKeys = new Lookups(kept);

@@ -45,7 +45,7 @@ final class CutChooser {
     Cut best = null;
     double leastRead = Double.POSITIVE_INFINITY;
     for (int key = 0; key < keys.size(); key++) {
-      for (Cut cut : offers(cell, key, Math.max(2, grid.slabs(key)))) {
+      for (Cut cut : offers(cell, key, grid.slabs(key))) {
         double read =
             rowsRead(key, cell.from(), cut.at, stride, cut.leftParts)
                 + rowsRead(key, cut.at, cell.to(), stride, cell.parts() - cut.leftParts);
@@ -76,9 +76,9 @@ final class CutChooser {
     offerAround(cell, key, RankedKey.NULL_RANK + 1, offers);
     offerAround(cell, key, keys.get(key).distinctValues() + 1, offers);
     int leftSlabs = slabs / 2;
-    offerShare(cell, key, (double) leftSlabs / slabs, offers);
-    // Pages are too many to try more for.
-    if (!demand.isEven() && cell.level() < MEASURED_ROWS.length - 1) {
+    offerShare(cell, key, slabs < 2 ? 0.5 : (double) leftSlabs / slabs, offers);
+    // Pages are too many to try more for, and so are the keys that the grid would not cut.
+    if (!demand.isEven() && slabs > 1 && cell.level() < MEASURED_ROWS.length - 1) {
       for (double share : UNEVEN_SHARES) {
         offerShare(cell, key, share, offers);
       }

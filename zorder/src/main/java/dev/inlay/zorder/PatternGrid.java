@@ -20,7 +20,7 @@ final class PatternGrid implements Prospect {
       List<Spread> spreads = patterns.get(pattern).spreads();
       sides[pattern] = new Spread.Side[spreads.size()];
       for (int at = 0; at < spreads.size(); at++) {
-        sides[pattern][at] = spreads.get(at).on(box);
+        sides[pattern][at] = spreads.get(at).on(box, parts);
       }
     }
     slabs = new double[box.size()];

@@ -138,10 +138,10 @@ final class Spread {
     return new Run(key.valuesBelow(first), key.valuesBelow(last + 1), false);
   }
 
-  Side on(List<Span> box) {
+  Side on(List<Span> box, int parts) {
     Span span = box.get(key);
     if (span.from() == span.to() || starts.size() == 0) {
-      return new Side(span, 0, 0);
+      return new Side(span, 0, 0, parts);
     }
     double covered =
         starts.distance(span.to())
@@ -151,8 +151,7 @@ final class Spread {
     return new Side(
         span,
         (double) (starts.below(span.to()) - ends.below(span.from() + 1)) / starts.size(),
-        covered / (span.to() - span.from()) / starts.size() * (1 - span.nullShare()));
-  }
+        covered / (span.to() - span.from()) / starts.size() * (1 - span.nullShare()), parts); }
 
   /** One side of a cell's box, as {@link Extent} is for narrow filters. */
   final class Side {
@@ -160,7 +159,10 @@ final class Spread {
     private final double width;
     private final double floor;
 
-    private Side(Span span, double width, double floor) {
+/** What a cut costs that cannot fall between two values, which is likelier the fewer parts are left. */
+private final double straddled;
+
+    private Side(Span span, double width, double floor, int parts) { this.straddled = floor / parts;
       this.span = span;
       this.width = width;
       this.floor = floor;
@@ -170,7 +172,7 @@ final class Spread {
       double slabs = slabsOfKey[key];
       // Slabs end between values, so a point lies in one; a range also reads the rest of those it
       // ends in.
-      double one = points ? Math.max(floor, width / slabs) : floor + (width - floor) / slabs;
+      double one = points ? Math.max(floor, width / slabs) + straddled * (slabs - 1) : floor + (width - floor) / slabs;
       double any =
           points && runsPerFilter > 1
               ? runsPerFilter * one / (1 + (runsPerFilter - 1) * one)

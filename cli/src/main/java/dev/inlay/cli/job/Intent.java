@@ -11,6 +11,7 @@ import dev.inlay.table.Snapshot;
 import dev.inlay.table.Table;
 import dev.inlay.table.Transaction;
 import dev.inlay.zorder.Strategy;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
@@ -18,8 +19,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the layout that a run is after: in the request, else in what the table remembers, else in
- * its sort order.
+ * Finds the layout that a run is after: in the columns that it names, else in its workload, else in
+ * what the table remembers, else in the table's sort order.
  */
 public final class Intent {
   private final Table table;
@@ -39,65 +40,69 @@ public final class Intent {
 
   /** Whether anything says what to lay the table out by. */
   public boolean exists() {
+    return request.queries() != null || namesKeys();
+  }
+
+  private boolean namesKeys() {
     return !request.columns().isEmpty() || stored != null || !table.sortColumns().isEmpty();
   }
 
   /** The columns whose bounds planning needs. */
   Predicate<Column> bounded() {
-    return remembered != null
-        ? remembered::isKey
-        : Keys.named(request.columns().isEmpty() ? table.sortColumns() : request.columns());
+    QuerySource queries = request.queries();
+    return Keys.named(request.columns().isEmpty() ? table.sortColumns() : request.columns())
+        .or(this::wasKey)
+        .or(request.reach()::needs)
+        .or(column -> queries != null && queries.log().mentions(column));
+  }
+
+  private boolean wasKey(Column column) {
+    return remembered != null && remembered.isKey(column);
   }
 
   Resolved resolve(Snapshot snapshot) {
-    if (!request.columns().isEmpty()) {
-      return resolve(request.columns(), Strategy.ZORDER, false, List.of(), snapshot);
-    } else if (remembered != null) {
-      String source =
-          "The keys are those of the table's last run."
-              + (remembered.fitted()
-                  ? " That layout followed a workload; without it, only new files are laid out, so give the same --workload or --query to keep all of it up."
-                  : "");
-      return resolve(
-          remembered.names(snapshot),
-          remembered.strategy(),
-          remembered.fitted(),
-          List.of(source),
-          snapshot);
-    } else if (stored != null) {
-      throw InlayException.refused(
-          "The layout that this table remembers is damaged, or from a later release of Inlay. Name the keys with --columns.");
+    QuerySource queries = request.queries();
+    if (queries == null) {
+      return withoutWorkload(snapshot, List.of());
     }
-    return resolve(
-        table.sortColumns(),
-        Strategy.SORT,
-        false,
-        List.of("The keys are those of the table's sort order."),
-        snapshot);
+    Workload workload = queries.bind(table, table.statistics(snapshot));
+    List<Column> filtered = Wish.filtered(workload, snapshot);
+    Keys keys = request.columns().isEmpty() ? new Keys(List.of(), List.of()) : Keys.resolve(request.columns(), snapshot);
+    if (filtered.stream().anyMatch(column -> keys.columns().isEmpty() || keys.columns().contains(column))) {
+      return new Resolved(new Wish(keys.columns(), request.strategy(), targetFileBytes(), workload, true, this::wasKey), keys.notes());
+    }
+    List<String> notes = new ArrayList<>(workload.sentences());
+    notes.add(0, keys.columns().isEmpty() ? "No query filters on a column of this table that could be a key." : "No query filters on a key, so the workload is not used.");
+    if (!namesKeys()) {
+      throw InlayException.refused(String.join(" ", notes) + " Check the queries with the explain command, or name the keys with --columns.");
+    }
+    return withoutWorkload(snapshot, notes);
   }
 
-  private Resolved resolve(
-      List<String> names,
-      Strategy strategy,
-      boolean fitted,
-      List<String> source,
-      Snapshot snapshot) {
+  private Resolved withoutWorkload(Snapshot snapshot, List<String> earlierNotes) {
+    List<String> notes = new ArrayList<>(earlierNotes);
+    if (!request.columns().isEmpty()) {
+      return named(request.columns(), Strategy.ZORDER, false, notes, snapshot);
+    } else if (remembered != null) {
+      notes.add("The keys are those of the table's last run."
+          + (remembered.fitted() ? " That layout followed a workload. Without it the files of that layout stay as they are, so give --workload or --query again to keep all of it up." : ""));
+      return named(remembered.names(snapshot), remembered.strategy(), remembered.fitted(), notes, snapshot);
+    } else if (stored != null) {
+      throw InlayException.refused("The layout that this table remembers is damaged, or from a later release of Inlay. Name the keys with --columns.");
+    }
+    notes.add("The keys are those of the table's sort order.");
+    return named(table.sortColumns(), Strategy.SORT, false, notes, snapshot);
+  }
+
+  private Resolved named(List<String> names, Strategy strategy, boolean fitted, List<String> notes, Snapshot snapshot) {
     Keys keys = Keys.resolve(names, snapshot);
     return new Resolved(
-        new Wish(
-            keys.columns(),
-            Objects.requireNonNullElse(request.strategy(), strategy),
-            targetFileBytes(),
-            Workload.NONE,
-            fitted,
-            column -> false),
-        Stream.concat(source.stream(), keys.notes().stream()).toList());
+        new Wish(keys.columns(), Objects.requireNonNullElse(request.strategy(), strategy), targetFileBytes(), Workload.NONE, fitted, this::wasKey),
+        Stream.concat(notes.stream(), keys.notes().stream()).toList());
   }
 
   private @Nullable Long chosenFileBytes() {
-    return request.targetFileBytes() != null || remembered == null
-        ? request.targetFileBytes()
-        : remembered.targetFileBytes();
+    return request.targetFileBytes() != null || remembered == null ? request.targetFileBytes() : remembered.targetFileBytes();
   }
 
   private long targetFileBytes() {
@@ -113,8 +118,7 @@ public final class Intent {
       }
       return List.of();
     } catch (InlayException e) {
-      return List.of(
-          "The keys may not be remembered, so give them again next time. " + e.getMessage());
+      return List.of("The keys may not be remembered, so give them again next time. " + e.getMessage());
     }
   }
 }

@@ -177,7 +177,9 @@ public final class Arguments {
     return Integer.parseInt(text);
   }
 
-  public Duration minAge() {
+  public @Nullable String where() { return text(Option.WHERE); }
+
+public Duration minAge() {
     String text = text(Option.MIN_AGE);
     return text == null ? Duration.ZERO : Quantities.duration(Option.MIN_AGE, text);
   }

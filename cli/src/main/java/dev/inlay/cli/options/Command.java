@@ -37,7 +37,7 @@ public enum Command {
       case OFFLINE -> this == OPTIMIZE || this == UNDO;
       case TABLE, CATALOG, CONF, BRANCH -> this != DEMO;
       case COLUMNS, TARGET_FILE_SIZE -> this == OPTIMIZE || this == SCAN;
-      case QUERY, WORKLOAD, QUERY_TABLE -> this == EXPLAIN;
+      case QUERY, WORKLOAD, QUERY_TABLE -> this == EXPLAIN || this == OPTIMIZE;
       default -> this == OPTIMIZE;
     };
   }

@@ -20,7 +20,8 @@ public enum Option {
   TARGET_FILE_SIZE("SIZE", "Default: the table's own setting, else 128MB"),
   FULL("", "Rewrite even what is well laid out"),
   MAX_REWRITE("SIZE", "Replace at most this much, the best gains first"),
-  MIN_AGE("TIME", "Leave files alone that arrived less long ago"),
+  WHERE("FILTER", "Rewrite only files that may match this SQL condition"),
+MIN_AGE("TIME", "Leave files alone that arrived less long ago"),
   VERIFY("", "Before committing, compare every value, not a sample"),
   OUTPUT("PATH", "Write a new table there and leave this one alone"),
   OUTPUT_FORMAT("FORMAT", "Of the new table: parquet (default) or iceberg"),
@@ -34,7 +35,7 @@ public enum Option {
   VERSION("", "Show the version");
 
   /** Reserved, so that they are told apart from typing errors. */
-  static final Set<String> PLANNED = Set.of("--where", "--partition-by", "--max-time", "--report");
+  static final Set<String> PLANNED = Set.of("--partition-by", "--max-time", "--report");
 
   private final String label;
   private final String description;

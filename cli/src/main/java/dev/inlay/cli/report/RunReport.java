@@ -45,7 +45,9 @@ public record RunReport(
   @Override
   public void writeText(Page page) {
     table.writeText(page, outcome.before());
-    writeWork(page);
+    if (outcome.plan() != null && hasWorkload()) { WorkloadSummary.writeText(page, outcome.plan().workload()); }
+writeWork(page);
+if (outcome.plan() != null) { Ranking.writeText(page, outcome.plan().selection(), request.dryRun()); }
     page.gap();
     Remarks.write(page, Page.Tone.BAD, "Lost", outcome.lost());
     Remarks.writeRefusals(page, refusals);
@@ -141,8 +143,7 @@ public record RunReport(
     double is = byRowGroup ? after.byRowGroup() : after.byFile();
     String reads =
         (byRowGroup ? "By skipping row groups, a" : "A")
-            + " narrow filter on "
-            + (keys().size() == 1 ? "the key " : "one of the keys ")
+            + (hasWorkload() ? " query of the workload " : " narrow filter on " + (keys().size() == 1 ? "the key " : "one of the keys "))
             + (request.dryRun() ? "would read " : "reads ")
             + Units.percent(1 - is)
             + " of the rows instead of "
@@ -245,8 +246,7 @@ public record RunReport(
     skipTable().writeJson(json);
     if (plan != null) {
       json.put("targetFileBytes", plan.goal().targetFileBytes())
-          .put("overBudget", plan.overBudget());
-    }
+          .put("overBudget", plan.overBudget()); if (hasWorkload()) { WorkloadSummary.writeJson(json, plan.workload()); Ranking.writeJson(json, plan.selection()); } }
     if (request.output() != null) {
       json.put("output", request.output().location());
     } else if (expiresReplacedFiles) {
@@ -269,7 +269,9 @@ public record RunReport(
         : new SkipTable(keys(), plan.before(), plan.expected(), outcome.after());
   }
 
-  private Strategy strategy() {
+  private boolean hasWorkload() { return outcome.plan() != null && !outcome.plan().workload().queries().isEmpty(); }
+
+private Strategy strategy() {
     return outcome.plan() == null
         ? Objects.requireNonNullElse(request.strategy(), Strategy.ZORDER)
         : outcome.plan().goal().strategy();

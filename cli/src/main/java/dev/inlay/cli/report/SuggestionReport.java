@@ -11,7 +11,7 @@ public record SuggestionReport(ScanReport scan, List<String> keys) implements Re
     page.item(
         Page.Tone.WARNING,
         "Result",
-        "Nothing was changed, since no keys are known. Name the columns that queries filter on with --columns."
+        "Nothing was changed, since no keys are known. Name the columns that queries filter on with --columns, or give the queries with --workload."
             + (keys.isEmpty()
                 ? ""
                 : " By their types, names and bounds alone, these look likely: "

@@ -98,7 +98,7 @@ class UpkeepTest {
 
   private static Request request(String keys, long target, long budget) {
     return new Request(
-        List.of(keys.split(",")),
+        List.of(keys.split(",")), null,
         null,
         target,
         false,
@@ -106,6 +106,6 @@ class UpkeepTest {
         false,
         null,
         Duration.ZERO,
-        new Reach(Duration.ZERO, budget));
+        new Reach(null, Duration.ZERO, budget));
   }
 }
