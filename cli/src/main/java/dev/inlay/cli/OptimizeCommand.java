@@ -1,12 +1,11 @@
 package dev.inlay.cli;
-import dev.inlay.stats.workload.QueryLog;
-import dev.inlay.cli.job.QuerySource;
 
 import dev.inlay.cli.job.Intent;
 import dev.inlay.cli.job.Machine;
 import dev.inlay.cli.job.OptimizeJob;
 import dev.inlay.cli.job.Outcome;
 import dev.inlay.cli.job.Progress;
+import dev.inlay.cli.job.QuerySource;
 import dev.inlay.cli.job.Reach;
 import dev.inlay.cli.job.Request;
 import dev.inlay.cli.options.Arguments;
@@ -15,6 +14,7 @@ import dev.inlay.cli.options.Option;
 import dev.inlay.cli.report.RunReport;
 import dev.inlay.cli.report.TableHeading;
 import dev.inlay.cli.report.Units;
+import dev.inlay.stats.workload.QueryLog;
 import dev.inlay.table.InlayException;
 import dev.inlay.table.Output;
 import dev.inlay.table.Table;
@@ -49,13 +49,24 @@ final class OptimizeCommand {
   }
 
   private static Request request(Arguments arguments) {
-    String where = arguments.where(); Reach reach = new Reach(where == null ? null : QueryLog.ofFilter(where), arguments.minAge(), arguments.maxRewriteBytes());
+    String where = arguments.where();
+    Reach reach =
+        new Reach(
+            where == null ? null : QueryLog.ofFilter(where),
+            arguments.minAge(),
+            arguments.maxRewriteBytes());
     if (arguments.output() != null && !reach.equals(Reach.ALL)) {
       throw InlayException.refused(
           "--output writes every row, so it cannot be combined with --where, --min-age or --max-rewrite.");
     }
     return new Request(
-        arguments.columns(), arguments.has(Option.QUERY) || arguments.has(Option.WORKLOAD) ? new QuerySource(QueryLog.read(arguments.queries(), arguments.workloads(), arguments.threads()), arguments.queryTable()) : null, arguments.strategy(),
+        arguments.columns(),
+        arguments.has(Option.QUERY) || arguments.has(Option.WORKLOAD)
+            ? new QuerySource(
+                QueryLog.read(arguments.queries(), arguments.workloads(), arguments.threads()),
+                arguments.queryTable())
+            : null,
+        arguments.strategy(),
         arguments.targetFileBytes(),
         arguments.has(Option.DRY_RUN),
         arguments.has(Option.FULL),

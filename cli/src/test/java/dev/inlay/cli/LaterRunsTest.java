@@ -112,33 +112,55 @@ class LaterRunsTest {
   }
 
   @Test
-void onlyFilesThatMayMatchAreInScope() throws IOException {
- Path table = directory.resolve("t");
- Folders.scattered(table.resolve("region=eu"));
- Folders.scattered(table.resolve("region=us"));
+  void onlyFilesThatMayMatchAreInScope() throws IOException {
+    Path table = directory.resolve("t");
+    Folders.scattered(table.resolve("region=eu"));
+    Folders.scattered(table.resolve("region=us"));
 
- JsonNode json = Ran.run("--table", table, "--columns", "a", "--where", "region = 'us' and id >= 15000", "--json").exits(0).json();
+    JsonNode json =
+        Ran.run(
+                "--table",
+                table,
+                "--columns",
+                "a",
+                "--where",
+                "region = 'us' and id >= 15000",
+                "--json")
+            .exits(0)
+            .json();
 
- assertThat(json.at("/files/rewritten").asInt()).isEqualTo(3);
- assertThat(Folders.entries(table).stream().filter(entry -> entry.contains("part-"))).hasSize(5).contains("region=us/part-0.parquet");
- assertThat(Ran.run("--table", table, "--where", "regoin = 'eu'").exits(2).err()).contains("--where");
-}
+    assertThat(json.at("/files/rewritten").asInt()).isEqualTo(3);
+    assertThat(Folders.entries(table).stream().filter(entry -> entry.contains("part-")))
+        .hasSize(5)
+        .contains("region=us/part-0.parquet");
+    assertThat(Ran.run("--table", table, "--where", "regoin = 'eu'").exits(2).err())
+        .contains("--where");
+  }
 
-@Test
-void aWorkloadStandsInForTheColumns() throws IOException {
- Path table = Folders.scattered(directory.resolve("t"));
- String query = "select * from t where b = ?";
+  @Test
+  void aWorkloadStandsInForTheColumns() throws IOException {
+    Path table = Folders.scattered(directory.resolve("t"));
+    String query = "select * from t where b = ?";
 
- assertThat(Ran.run("--table", table, "--query", "select * from t").exits(2).err()).contains("No query filters");
- assertThat(Ran.run("--table", table, "--query", query, "--target-file-size", "30kB", "--dry-run").exits(0).out()).contains("1 *", "Z-order by b", "leave as is", "Why", "query of the workload");
- JsonNode json = Ran.run("--table", table, "--query", query, "--target-file-size", "30kB", "--json").exits(0).json();
+    assertThat(Ran.run("--table", table, "--query", "select * from t").exits(2).err())
+        .contains("No query filters");
+    assertThat(
+            Ran.run("--table", table, "--query", query, "--target-file-size", "30kB", "--dry-run")
+                .exits(0)
+                .out())
+        .contains("1 *", "Z-order by b", "leave as is", "Why", "query of the workload");
+    JsonNode json =
+        Ran.run("--table", table, "--query", query, "--target-file-size", "30kB", "--json")
+            .exits(0)
+            .json();
 
- assertThat(json.get("keys")).map(JsonNode::asText).containsExactly("b");
- assertThat(json.at("/candidates/0/chosen").asBoolean()).isTrue();
- assertThat(json.at("/skipRatio/after").asDouble()).isGreaterThan(0.85);
-}
+    assertThat(json.get("keys")).map(JsonNode::asText).containsExactly("b");
+    assertThat(json.at("/candidates/0/chosen").asBoolean()).isTrue();
+    assertThat(json.at("/skipRatio/after").asDouble()).isGreaterThan(0.85);
+  }
 
-@Test void aSpentBudgetIsPartialAndNoFailure() throws IOException {
+  @Test
+  void aSpentBudgetIsPartialAndNoFailure() throws IOException {
     Path table = Folders.scattered(directory.resolve("t"));
     long budget = Files.size(table.resolve("part-0.parquet")) * 5 / 2;
 

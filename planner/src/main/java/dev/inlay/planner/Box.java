@@ -21,6 +21,7 @@ record Box(long rows, List<Bounds> bounds, long nulls, int partition) {
         IntStream.range(0, bounds.size())
             .mapToObj(key -> bounds.get(key).union(other.bounds.get(key)))
             .toList(),
-        nulls | other.nulls, partition);
+        nulls | other.nulls,
+        partition);
   }
 }

@@ -49,7 +49,8 @@ record FileFacts(
       ParquetFooter footer,
       Snapshot snapshot,
       List<Column> keys,
-      boolean deltaEncodings, int partition) {
+      boolean deltaEncodings,
+      int partition) {
     long dataBytes = 0;
     long weight = WEIGHT_PER_ENTRY * file.rows();
     List<RowGroupFacts> rowGroups = new ArrayList<>();
@@ -73,7 +74,8 @@ record FileFacts(
             keys.stream()
                 .map(key -> file.bounds().get(snapshot.boundedColumns().indexOf(key)))
                 .toList(),
-            rowGroups.stream().mapToLong(group -> group.box.nulls()).reduce(0, (a, b) -> a | b), partition);
+            rowGroups.stream().mapToLong(group -> group.box.nulls()).reduce(0, (a, b) -> a | b),
+            partition);
     Projection projection = file.projection(footer);
     String signature =
         projection.schema().signature()
@@ -118,7 +120,9 @@ record FileFacts(
         new Box(
             group.getNum_rows(),
             keys.stream().map(key -> footer.bounds(group, key)).toList(),
-            nulls, partition), keyBytes,
+            nulls,
+            partition),
+        keyBytes,
         entryBytes);
   }
 

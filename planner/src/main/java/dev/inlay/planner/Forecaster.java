@@ -59,7 +59,11 @@ record Forecaster(Table table, List<Column> columns, TableSample tableSample) {
             ofKeys(sample, group.goal().keys()),
             new Shape(shape.files(), shape.rowGroupsPerFile(), 1));
     double rowsPerPick = (double) group.rows() / sample.size();
-    int partition = group.inputs().get(0).box().partition(); return new Move(group, new Boxes(files(sample, layout, rowsPerPick, partition),
+    int partition = group.inputs().get(0).box().partition();
+    return new Move(
+        group,
+        new Boxes(
+            files(sample, layout, rowsPerPick, partition),
             cells(sample, layout, 1).stream()
                 .map(rowGroup -> rowGroup.box(rowsPerPick, partition, true))
                 .toList()));
@@ -81,7 +85,8 @@ record Forecaster(Table table, List<Column> columns, TableSample tableSample) {
                     table.recordedBounds(
                         columns.get(key), exact.bounds().get(key), hasNaN.test(key)))
             .toList(),
-        exact.nulls(), exact.partition());
+        exact.nulls(),
+        exact.partition());
   }
 
   private static List<Cell> cells(KeySample sample, Layout layout, int leavesPerCell) {
@@ -140,4 +145,8 @@ record Forecaster(Table table, List<Column> columns, TableSample tableSample) {
                             : Bounds.of(scale.value(min[key]), scale.value(max[key]));
                   })
               .toList(),
-          nulls, partition); } } }
+          nulls,
+          partition);
+    }
+  }
+}

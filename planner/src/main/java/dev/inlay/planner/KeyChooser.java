@@ -44,11 +44,7 @@ final class KeyChooser {
     this.trials = trials;
     queries = trials.queries();
     strategy = Objects.requireNonNullElse(wish.strategy(), Strategy.ZORDER);
-    eligible =
-        queries.columns().stream()
-            
-            .limit(MAX_KEYS)
-            .toList();
+    eligible = queries.columns().stream().limit(MAX_KEYS).toList();
   }
 
   Selection choose() {

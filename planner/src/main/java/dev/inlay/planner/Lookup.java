@@ -1,8 +1,8 @@
 package dev.inlay.planner;
-import dev.inlay.stats.workload.Filter;
-import java.util.BitSet;
 
 import dev.inlay.stats.workload.Constraint;
+import dev.inlay.stats.workload.Filter;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -13,7 +13,8 @@ import java.util.function.UnaryOperator;
  * @param alternatives an OR of ANDs, each in the order of its columns
  * @param filter as the query wrote it
  */
-record Lookup(double weight, List<List<Term>> alternatives, Filter filter, BitSet skippedPartitions) {
+record Lookup(
+    double weight, List<List<Term>> alternatives, Filter filter, BitSet skippedPartitions) {
   /** What passes of the column at an index. */
   record Term(int column, Constraint constraint) {
     boolean meets(Box box) {
@@ -22,10 +23,15 @@ record Lookup(double weight, List<List<Term>> alternatives, Filter filter, BitSe
     }
   }
 
-  Lookup(double weight, List<List<Term>> alternatives, Filter filter) { this(weight, alternatives, filter, new BitSet(0)); }
+  Lookup(double weight, List<List<Term>> alternatives, Filter filter) {
+    this(weight, alternatives, filter, new BitSet(0));
+  }
 
-boolean meets(Box box) { if (skippedPartitions.get(box.partition())) { return false; }
-for (List<Term> terms : alternatives) {
+  boolean meets(Box box) {
+    if (skippedPartitions.get(box.partition())) {
+      return false;
+    }
+    for (List<Term> terms : alternatives) {
       int met = 0;
       while (met < terms.size() && terms.get(met).meets(box)) {
         met++;
@@ -42,11 +48,16 @@ for (List<Term> terms : alternatives) {
   }
 
   Lookup weighing(double newWeight) {
-    return new Lookup(newWeight, alternatives, filter, skippedPartitions); }
+    return new Lookup(newWeight, alternatives, filter, skippedPartitions);
+  }
 
-Lookup skipping(BitSet partitions) { return new Lookup(weight, alternatives, filter, partitions); }
+  Lookup skipping(BitSet partitions) {
+    return new Lookup(weight, alternatives, filter, partitions);
+  }
 
-Lookup with(List<List<Term>> others) { return new Lookup(weight, others, filter, skippedPartitions); }
+  Lookup with(List<List<Term>> others) {
+    return new Lookup(weight, others, filter, skippedPartitions);
+  }
 
   Lookup map(UnaryOperator<Term> change) {
     return with(alternatives.stream().map(terms -> terms.stream().map(change).toList()).toList());

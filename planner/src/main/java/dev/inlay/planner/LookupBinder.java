@@ -60,7 +60,9 @@ record LookupBinder(List<Column> columns, KeySample sample) {
     for (Query query : workload.queries()) {
       Lookup lookup =
           new Lookup(
-                  (double) query.weight(), query.alternatives().stream().map(this::terms).toList(), query.filter())
+                  (double) query.weight(),
+                  query.alternatives().stream().map(this::terms).toList(),
+                  query.filter())
               .map(term -> change.apply(query, term));
       if (lookup.has(term -> term.constraint().hasUnknownLiteral())) {
         int copies = (int) Math.ceil(GUESSES * lookup.weight() / weight);

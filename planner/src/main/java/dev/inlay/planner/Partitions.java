@@ -37,7 +37,8 @@ final class Partitions {
     List<Column> sources = statistics.partitionColumns();
     return filter -> {
       BitSet skipped = new BitSet(0);
-      if (filter.comparisons().stream().anyMatch(comparison -> sources.contains(comparison.column()))) {
+      if (filter.comparisons().stream()
+          .anyMatch(comparison -> sources.contains(comparison.column()))) {
         for (int number = 0; number < firstFiles.size(); number++) {
           skipped.set(number, pruner.byPartition(filter, firstFiles.get(number)) == Match.CANNOT);
         }

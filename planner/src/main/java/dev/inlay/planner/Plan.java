@@ -1,6 +1,6 @@
 package dev.inlay.planner;
-import dev.inlay.stats.workload.Workload;
 
+import dev.inlay.stats.workload.Workload;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param notes what the user should know about the keys and the result, as sentences
  */
 public record Plan(
-    Selection selection, Workload workload,
+    Selection selection,
+    Workload workload,
     List<Group> groups,
     int filesBefore,
     SkipRatios before,

@@ -30,7 +30,8 @@ public final class Planner {
 
   private final Table table;
   private final Wish wish;
-  private final Sizing sizing; private final Partitions partitions;
+  private final Sizing sizing;
+  private final Partitions partitions;
   private final List<Column> columns;
   private final List<FileFacts> files;
   private final Forecaster forecaster;
@@ -47,7 +48,8 @@ public final class Planner {
     this.wish = wish;
     sizing = new Sizing(wish.targetFileBytes(), limits);
     columns = wish.columns(snapshot);
-    partitions = new Partitions(snapshot); files = facts(table, snapshot, columns);
+    partitions = new Partitions(snapshot);
+    files = facts(table, snapshot, columns);
     int picks =
         Math.max(
             FILTER_SAMPLE, Forecaster.sampleSize(sizing.shape(files, FileFacts.dataBytes(files))));
@@ -58,7 +60,12 @@ public final class Planner {
     queries =
         wish.workload().queries().isEmpty()
             ? null
-            : Queries.of(wish.workload(), columns, sample, FileFacts.rowGroups(files).size(), partitions.skippedBy(table.statistics(snapshot)));
+            : Queries.of(
+                wish.workload(),
+                columns,
+                sample,
+                FileFacts.rowGroups(files).size(),
+                partitions.skippedBy(table.statistics(snapshot)));
     selection =
         wish.keys().isEmpty()
             ? new KeyChooser(
@@ -103,7 +110,9 @@ public final class Planner {
     SkipRatios before = ratios(Boxes.of(files));
     SkipRatios expected = moves.isEmpty() ? before : ratios(after);
     PlanNotes notes = new PlanNotes(goal, columns, files, families(files));
-    return new Plan(selection, wish.workload(),
+    return new Plan(
+        selection,
+        wish.workload(),
         moves.stream().map(Move::group).toList(),
         files.size(),
         before,
@@ -126,7 +135,8 @@ public final class Planner {
             || !wish.fitted()
             || scope.full()
             || names.groupOf(file.file()) == null
-            || sizing.isTiny(file);
+            || sizing.isTiny(file)
+            || file.hasManyDeletes();
   }
 
   /** Filters that are spread like the family's own values. */
@@ -184,6 +194,13 @@ public final class Planner {
     return Parallel.map(
         snapshot.files(),
         sizing.limits().threads(),
-        file -> FileFacts.of(file, source.footer(file), snapshot, bounded, deltaEncodings, partitions.number(file)));
+        file ->
+            FileFacts.of(
+                file,
+                source.footer(file),
+                snapshot,
+                bounded,
+                deltaEncodings,
+                partitions.number(file)));
   }
 }

@@ -1,22 +1,23 @@
 package dev.inlay.planner;
-import dev.inlay.stats.workload.Filter;
-import java.util.BitSet;
-import java.util.function.Function;
 
+import dev.inlay.stats.workload.Filter;
 import dev.inlay.stats.workload.Workload;
 import dev.inlay.table.Column;
 import dev.inlay.table.WriteSettings;
 import dev.inlay.zorder.KeySample;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * A workload, bound to a plan's columns and thinned to what planning can afford.
  *
  * @param sample of the whole table
  * @param asRun what the report speaks of
- * @param upcoming what the layout is made for; they reach every partition, since the next queries will name other ones
+ * @param upcoming what the layout is made for; they reach every partition, since the next queries
+ *     will name other ones
  */
 record Queries(
     List<Column> columns,
@@ -43,7 +44,12 @@ record Queries(
 
   private static final double POORLY_PRUNED = 0.2;
 
-  static Queries of(Workload workload, List<Column> columns, KeySample sample, int rowGroups, Function<Filter, BitSet> skippedPartitions) {
+  static Queries of(
+      Workload workload,
+      List<Column> columns,
+      KeySample sample,
+      int rowGroups,
+      Function<Filter, BitSet> skippedPartitions) {
     int count = Math.max(MIN_QUERIES, Math.min(MAX_QUERIES, MAX_PAIRS / Math.max(1, rowGroups)));
     LookupBinder binder = new LookupBinder(columns, sample);
     Lookups asRun = binder.asRun(workload).atMost(count);
@@ -51,7 +57,11 @@ record Queries(
     return new Queries(
         columns,
         sample,
-        new Lookups(asRun.all().stream().map(lookup -> lookup.skipping(skippedPartitions.apply(lookup.filter()))).toList()), timed ? binder.asUpcoming(workload, Instant.now()).atMost(count) : asRun,
+        new Lookups(
+            asRun.all().stream()
+                .map(lookup -> lookup.skipping(skippedPartitions.apply(lookup.filter())))
+                .toList()),
+        timed ? binder.asUpcoming(workload, Instant.now()).atMost(count) : asRun,
         new Correlations(sample),
         workload.queries().stream()
             .flatMap(query -> query.alternatives().stream())

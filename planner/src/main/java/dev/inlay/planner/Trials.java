@@ -192,7 +192,10 @@ final class Trials {
     Layout layout =
         strategy.layout(ofKeys, new Shape(parts, 1, 1), usage.demand(subject.family, ofKeys));
     return forecaster.files(
-        sample, layout, (double) FileFacts.rows(subject.family) / subject.sample.size(), subject.family.get(0).box().partition());
+        sample,
+        layout,
+        (double) FileFacts.rows(subject.family) / subject.sample.size(),
+        subject.family.get(0).box().partition());
   }
 
   private Candidate candidate(

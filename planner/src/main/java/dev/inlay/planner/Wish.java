@@ -28,11 +28,17 @@ public record Wish(
   /** Filters on further columns count as "may match". */
   private static final int MAX_FILTERED = 12;
 
-  /** The columns that a workload's queries can skip files by inside a partition, the most used first. */
+  /**
+   * The columns that a workload's queries can skip files by inside a partition, the most used
+   * first.
+   */
   public static List<Column> filtered(Workload workload, Snapshot snapshot) {
     return workload.columnWeights().entrySet().stream()
+        .filter(entry -> snapshot.boundedColumns().contains(entry.getKey()))
         .filter(
-            entry ->  snapshot.boundedColumns().contains(entry.getKey())).filter(entry -> snapshot.partitionColumns().stream().noneMatch(entry.getKey().name()::equalsIgnoreCase))
+            entry ->
+                snapshot.partitionColumns().stream()
+                    .noneMatch(entry.getKey().name()::equalsIgnoreCase))
         .sorted(
             Map.Entry.<Column, Long>comparingByValue()
                 .reversed()
@@ -44,10 +50,6 @@ public record Wish(
 
   /** The keys first. */
   List<Column> columns(Snapshot snapshot) {
-    return Stream.concat(
-            keys.stream(),
-            filtered(workload, snapshot).stream())
-        .distinct()
-        .toList();
+    return Stream.concat(keys.stream(), filtered(workload, snapshot).stream()).distinct().toList();
   }
 }

@@ -24,6 +24,9 @@ final class Spread {
   private static final int SAMPLED_PER_RUN = 8;
   private static final double LEAST_ANYWHERE = 0.01;
 
+  /** A cut inside a value leaves it in a part on either side. */
+  private static final int STRADDLED_PARTS = 2;
+
   private final int key;
   private final boolean points;
   private final double nullShare;
@@ -151,7 +154,9 @@ final class Spread {
     return new Side(
         span,
         (double) (starts.below(span.to()) - ends.below(span.from() + 1)) / starts.size(),
-        covered / (span.to() - span.from()) / starts.size() * (1 - span.nullShare()), parts); }
+        covered / (span.to() - span.from()) / starts.size() * (1 - span.nullShare()),
+        parts);
+  }
 
   /** One side of a cell's box, as {@link Extent} is for narrow filters. */
   final class Side {
@@ -159,10 +164,14 @@ final class Spread {
     private final double width;
     private final double floor;
 
-/** What a cut costs that cannot fall between two values, which is likelier the fewer parts are left. */
-private final double straddled;
+    /**
+     * What a cut costs that cannot fall between two values, which is likelier the fewer parts are
+     * left.
+     */
+    private final double straddled;
 
-    private Side(Span span, double width, double floor, int parts) { this.straddled = floor / parts;
+    private Side(Span span, double width, double floor, int parts) {
+      this.straddled = STRADDLED_PARTS * floor / parts;
       this.span = span;
       this.width = width;
       this.floor = floor;
@@ -172,7 +181,10 @@ private final double straddled;
       double slabs = slabsOfKey[key];
       // Slabs end between values, so a point lies in one; a range also reads the rest of those it
       // ends in.
-      double one = points ? Math.max(floor, width / slabs) + straddled * (slabs - 1) : floor + (width - floor) / slabs;
+      double one =
+          points
+              ? Math.max(floor, width / slabs) + straddled * (slabs - 1)
+              : floor + (width - floor) / slabs;
       double any =
           points && runsPerFilter > 1
               ? runsPerFilter * one / (1 + (runsPerFilter - 1) * one)

@@ -67,14 +67,27 @@ public final class Intent {
     }
     Workload workload = queries.bind(table, table.statistics(snapshot));
     List<Column> filtered = Wish.filtered(workload, snapshot);
-    Keys keys = request.columns().isEmpty() ? new Keys(List.of(), List.of()) : Keys.resolve(request.columns(), snapshot);
-    if (filtered.stream().anyMatch(column -> keys.columns().isEmpty() || keys.columns().contains(column))) {
-      return new Resolved(new Wish(keys.columns(), request.strategy(), targetFileBytes(), workload, true, this::wasKey), keys.notes());
+    Keys keys =
+        request.columns().isEmpty()
+            ? new Keys(List.of(), List.of())
+            : Keys.resolve(request.columns(), snapshot);
+    if (filtered.stream()
+        .anyMatch(column -> keys.columns().isEmpty() || keys.columns().contains(column))) {
+      return new Resolved(
+          new Wish(
+              keys.columns(), request.strategy(), targetFileBytes(), workload, true, this::wasKey),
+          keys.notes());
     }
     List<String> notes = new ArrayList<>(workload.sentences());
-    notes.add(0, keys.columns().isEmpty() ? "No query filters on a column of this table that could be a key." : "No query filters on a key, so the workload is not used.");
+    notes.add(
+        0,
+        keys.columns().isEmpty()
+            ? "No query filters on a column of this table that could be a key."
+            : "No query filters on a key, so the workload is not used.");
     if (!namesKeys()) {
-      throw InlayException.refused(String.join(" ", notes) + " Check the queries with the explain command, or name the keys with --columns.");
+      throw InlayException.refused(
+          String.join(" ", notes)
+              + " Check the queries with the explain command, or name the keys with --columns.");
     }
     return withoutWorkload(snapshot, notes);
   }
@@ -84,25 +97,43 @@ public final class Intent {
     if (!request.columns().isEmpty()) {
       return named(request.columns(), Strategy.ZORDER, false, notes, snapshot);
     } else if (remembered != null) {
-      notes.add("The keys are those of the table's last run."
-          + (remembered.fitted() ? " That layout followed a workload. Without it the files of that layout stay as they are, so give --workload or --query again to keep all of it up." : ""));
-      return named(remembered.names(snapshot), remembered.strategy(), remembered.fitted(), notes, snapshot);
+      notes.add(
+          "The keys are those of the table's last run."
+              + (remembered.fitted()
+                  ? " That layout followed a workload. Without it the files of that layout stay as they are, so give --workload or --query again to keep all of it up."
+                  : ""));
+      return named(
+          remembered.names(snapshot), remembered.strategy(), remembered.fitted(), notes, snapshot);
     } else if (stored != null) {
-      throw InlayException.refused("The layout that this table remembers is damaged, or from a later release of Inlay. Name the keys with --columns.");
+      throw InlayException.refused(
+          "The layout that this table remembers is damaged, or from a later release of Inlay. Name the keys with --columns.");
     }
     notes.add("The keys are those of the table's sort order.");
     return named(table.sortColumns(), Strategy.SORT, false, notes, snapshot);
   }
 
-  private Resolved named(List<String> names, Strategy strategy, boolean fitted, List<String> notes, Snapshot snapshot) {
+  private Resolved named(
+      List<String> names,
+      Strategy strategy,
+      boolean fitted,
+      List<String> notes,
+      Snapshot snapshot) {
     Keys keys = Keys.resolve(names, snapshot);
     return new Resolved(
-        new Wish(keys.columns(), Objects.requireNonNullElse(request.strategy(), strategy), targetFileBytes(), Workload.NONE, fitted, this::wasKey),
+        new Wish(
+            keys.columns(),
+            Objects.requireNonNullElse(request.strategy(), strategy),
+            targetFileBytes(),
+            Workload.NONE,
+            fitted,
+            this::wasKey),
         Stream.concat(notes.stream(), keys.notes().stream()).toList());
   }
 
   private @Nullable Long chosenFileBytes() {
-    return request.targetFileBytes() != null || remembered == null ? request.targetFileBytes() : remembered.targetFileBytes();
+    return request.targetFileBytes() != null || remembered == null
+        ? request.targetFileBytes()
+        : remembered.targetFileBytes();
   }
 
   private long targetFileBytes() {
@@ -118,7 +149,8 @@ public final class Intent {
       }
       return List.of();
     } catch (InlayException e) {
-      return List.of("The keys may not be remembered, so give them again next time. " + e.getMessage());
+      return List.of(
+          "The keys may not be remembered, so give them again next time. " + e.getMessage());
     }
   }
 }

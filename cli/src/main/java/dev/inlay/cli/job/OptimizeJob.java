@@ -76,7 +76,8 @@ public final class OptimizeJob {
           null);
     }
     Intent.Resolved wished = intent.resolve(snapshot);
-    Scope scope = request.reach().scope(table, snapshot, request.full() || request.output() != null);
+    Scope scope =
+        request.reach().scope(table, snapshot, request.full() || request.output() != null);
     Resources resources = machine.resources();
     try (Rewriter rewriter = new Rewriter(table, resources)) {
       progress.start("Planning", 0);

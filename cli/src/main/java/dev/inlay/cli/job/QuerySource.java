@@ -5,7 +5,6 @@ import dev.inlay.stats.workload.Target;
 import dev.inlay.stats.workload.Workload;
 import dev.inlay.table.Table;
 import dev.inlay.table.TableStatistics;
-
 import java.time.Clock;
 
 /**
@@ -15,6 +14,7 @@ import java.time.Clock;
  */
 public record QuerySource(QueryLog log, String tableName) {
   Workload bind(Table table, TableStatistics statistics) {
-    return log.bind(new Target(table.location(), statistics.columns(), tableName), Clock.systemUTC());
+    return log.bind(
+        new Target(table.location(), statistics.columns(), tableName), Clock.systemUTC());
   }
 }

@@ -10,12 +10,11 @@ import dev.inlay.table.Column;
 import dev.inlay.table.DataFile;
 import dev.inlay.table.Snapshot;
 import dev.inlay.table.Table;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-
-import java.time.Clock;
 
 /**
  * How much of a table the user lets one run rewrite.
@@ -33,10 +32,13 @@ public record Reach(@Nullable QueryLog where, Duration minAge, long maxRewriteBy
   }
 
   Scope scope(Table table, Snapshot snapshot, boolean full) {
-    Predicate<DataFile> included = minAge.isZero() ? file -> true : table.arrivedAfter(Instant.now().minus(minAge)).negate();
+    Predicate<DataFile> included =
+        minAge.isZero() ? file -> true : table.arrivedAfter(Instant.now().minus(minAge)).negate();
     if (where != null) {
       FilePruner pruner = new FilePruner(table.statistics(snapshot));
-      Filter filter = where.bindFilter(new Target(table.location(), pruner.statistics().columns()), Clock.systemUTC());
+      Filter filter =
+          where.bindFilter(
+              new Target(table.location(), pruner.statistics().columns()), Clock.systemUTC());
       included = included.and(file -> pruner.match(filter, file) != Match.CANNOT);
     }
     return new Scope(included, full, maxRewriteBytes);

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param output a new folder to write instead of changing the table, or null
  */
 public record Request(
-    List<String> columns, @Nullable QuerySource queries,
+    List<String> columns,
+    @Nullable QuerySource queries,
     @Nullable Strategy strategy,
     @Nullable Long targetFileBytes,
     boolean dryRun,

@@ -177,9 +177,11 @@ public final class Arguments {
     return Integer.parseInt(text);
   }
 
-  public @Nullable String where() { return text(Option.WHERE); }
+  public @Nullable String where() {
+    return text(Option.WHERE);
+  }
 
-public Duration minAge() {
+  public Duration minAge() {
     String text = text(Option.MIN_AGE);
     return text == null ? Duration.ZERO : Quantities.duration(Option.MIN_AGE, text);
   }

@@ -21,7 +21,7 @@ public enum Option {
   FULL("", "Rewrite even what is well laid out"),
   MAX_REWRITE("SIZE", "Replace at most this much, the best gains first"),
   WHERE("FILTER", "Rewrite only files that may match this SQL condition"),
-MIN_AGE("TIME", "Leave files alone that arrived less long ago"),
+  MIN_AGE("TIME", "Leave files alone that arrived less long ago"),
   VERIFY("", "Before committing, compare every value, not a sample"),
   OUTPUT("PATH", "Write a new table there and leave this one alone"),
   OUTPUT_FORMAT("FORMAT", "Of the new table: parquet (default) or iceberg"),

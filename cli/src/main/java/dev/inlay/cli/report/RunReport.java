@@ -45,9 +45,13 @@ public record RunReport(
   @Override
   public void writeText(Page page) {
     table.writeText(page, outcome.before());
-    if (outcome.plan() != null && hasWorkload()) { WorkloadSummary.writeText(page, outcome.plan().workload()); }
-writeWork(page);
-if (outcome.plan() != null) { Ranking.writeText(page, outcome.plan().selection(), request.dryRun()); }
+    if (outcome.plan() != null && hasWorkload()) {
+      WorkloadSummary.writeText(page, outcome.plan().workload());
+    }
+    writeWork(page);
+    if (outcome.plan() != null) {
+      Ranking.writeText(page, outcome.plan().selection(), request.dryRun());
+    }
     page.gap();
     Remarks.write(page, Page.Tone.BAD, "Lost", outcome.lost());
     Remarks.writeRefusals(page, refusals);
@@ -143,7 +147,9 @@ if (outcome.plan() != null) { Ranking.writeText(page, outcome.plan().selection()
     double is = byRowGroup ? after.byRowGroup() : after.byFile();
     String reads =
         (byRowGroup ? "By skipping row groups, a" : "A")
-            + (hasWorkload() ? " query of the workload " : " narrow filter on " + (keys().size() == 1 ? "the key " : "one of the keys "))
+            + (hasWorkload()
+                ? " query of the workload "
+                : " narrow filter on " + (keys().size() == 1 ? "the key " : "one of the keys "))
             + (request.dryRun() ? "would read " : "reads ")
             + Units.percent(1 - is)
             + " of the rows instead of "
@@ -246,7 +252,12 @@ if (outcome.plan() != null) { Ranking.writeText(page, outcome.plan().selection()
     skipTable().writeJson(json);
     if (plan != null) {
       json.put("targetFileBytes", plan.goal().targetFileBytes())
-          .put("overBudget", plan.overBudget()); if (hasWorkload()) { WorkloadSummary.writeJson(json, plan.workload()); Ranking.writeJson(json, plan.selection()); } }
+          .put("overBudget", plan.overBudget());
+      if (hasWorkload()) {
+        WorkloadSummary.writeJson(json, plan.workload());
+        Ranking.writeJson(json, plan.selection());
+      }
+    }
     if (request.output() != null) {
       json.put("output", request.output().location());
     } else if (expiresReplacedFiles) {
@@ -269,9 +280,11 @@ if (outcome.plan() != null) { Ranking.writeText(page, outcome.plan().selection()
         : new SkipTable(keys(), plan.before(), plan.expected(), outcome.after());
   }
 
-  private boolean hasWorkload() { return outcome.plan() != null && !outcome.plan().workload().queries().isEmpty(); }
+  private boolean hasWorkload() {
+    return outcome.plan() != null && !outcome.plan().workload().queries().isEmpty();
+  }
 
-private Strategy strategy() {
+  private Strategy strategy() {
     return outcome.plan() == null
         ? Objects.requireNonNullElse(request.strategy(), Strategy.ZORDER)
         : outcome.plan().goal().strategy();

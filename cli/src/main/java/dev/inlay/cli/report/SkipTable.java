@@ -36,7 +36,9 @@ final class SkipTable {
     for (int key = 0; key < keys.size(); key++) {
       rows.add(row(keys.get(key), shown, ofKey(key)));
     }
-    if (keys.size() > 1 || stages.stream().anyMatch(stage -> !stage.ratios().byKey().contains(stage.ratios().overall()))) {
+    if (keys.size() > 1
+        || stages.stream()
+            .anyMatch(stage -> !stage.ratios().byKey().contains(stage.ratios().overall()))) {
       rows.add(row("overall", shown, SkipRatios::overall));
     }
     page.table(2, 1, rows);

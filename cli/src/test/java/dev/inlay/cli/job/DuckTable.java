@@ -1,6 +1,4 @@
 package dev.inlay.cli.job;
-import java.util.stream.Collectors;
-import java.util.Arrays;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -17,7 +15,9 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A folder that DuckDB writes and judges, and that the job optimizes. */
@@ -67,7 +67,8 @@ final class DuckTable implements AutoCloseable {
   Outcome run(String keys, long targetBytes, Strategy strategy, boolean dryRun) {
     return run(
         new Request(
-            List.of(keys.split(",")), null,
+            List.of(keys.split(",")),
+            null,
             strategy,
             targetBytes,
             dryRun,
@@ -136,18 +137,27 @@ final class DuckTable implements AutoCloseable {
         "select count(*) || ' ' || sum(hash(t)) from (select " + columns + " from " + all + ") t");
   }
 
-  /** The mean share of the rows in files whose true ranges meet a query's, which are lows and highs on a, b and c. */
-double shareRead(List<double[]> queries) throws SQLException {
- String values = queries.stream().map(query -> Arrays.toString(query).replace('[', '(').replace(']', ')')).collect(Collectors.joining(", "));
- return Double.parseDouble(query("""
+  /**
+   * The mean share of the rows in files whose true ranges meet a query's, which are lows and highs
+   * on a, b and c.
+   */
+  double shareRead(List<double[]> queries) throws SQLException {
+    String values =
+        queries.stream()
+            .map(query -> Arrays.toString(query).replace('[', '(').replace(']', ')'))
+            .collect(Collectors.joining(", "));
+    return Double.parseDouble(
+        query(
+            """
      with q(a0, a1, b0, b1, c0, c1) as (values %s),
           f as (select count(*) n, min(a) a0, max(a) a1, min(b) b0, max(b) b1, min(c) c0, max(c) c1 from %s group by filename)
      select sum(n) / (select count(*) from q) / (select sum(n) from f) from q, f
      where f.a0 <= q.a1 and q.a0 <= f.a1 and f.b0 <= q.b1 and q.b0 <= f.b1 and f.c0 <= q.c1 and q.c0 <= f.c1
-     """.formatted(values, all)));
-}
+     """
+                .formatted(values, all)));
+  }
 
-String query(String sql) throws SQLException {
+  String query(String sql) throws SQLException {
     try (Statement statement = db.createStatement();
         ResultSet result = statement.executeQuery(sql)) {
       result.next();

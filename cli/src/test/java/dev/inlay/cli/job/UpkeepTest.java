@@ -98,7 +98,8 @@ class UpkeepTest {
 
   private static Request request(String keys, long target, long budget) {
     return new Request(
-        List.of(keys.split(",")), null,
+        List.of(keys.split(",")),
+        null,
         null,
         target,
         false,
