@@ -5,7 +5,8 @@ import dev.inlay.table.DataFile;
 import dev.inlay.zorder.Strategy;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
-import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -20,6 +21,14 @@ import org.jspecify.annotations.Nullable;
 public final class FileNames {
   private static final Pattern NAME =
       Pattern.compile("inlay-(\\p{XDigit}{8})-(\\p{XDigit}{16})-\\d+\\.parquet");
+
+  /**
+   * A group's id is its time and these random bits, so that a folder lists groups in the order of
+   * their writing.
+   */
+  private static final int RANDOM_BITS = 20;
+
+  private static final AtomicLong lastGroup = new AtomicLong();
 
   private final String layout;
 
@@ -40,14 +49,11 @@ public final class FileNames {
 
   /** Names the files of one new group by their numbers. */
   public IntFunction<String> newGroup() {
-    UUID random = UUID.randomUUID();
-    String prefix =
-        "inlay-"
-            + layout
-            + "-"
-            + HexFormat.of()
-                .toHexDigits(random.getMostSignificantBits() ^ random.getLeastSignificantBits())
-            + "-";
+    long now =
+        (System.currentTimeMillis() << RANDOM_BITS)
+            | ThreadLocalRandom.current().nextInt(1 << RANDOM_BITS);
+    long group = lastGroup.updateAndGet(last -> Math.max(last + 1, now));
+    String prefix = "inlay-" + layout + "-" + HexFormat.of().toHexDigits(group) + "-";
     return number ->
         prefix
             + "0".repeat(Math.max(0, 5 - Integer.toString(number).length()))

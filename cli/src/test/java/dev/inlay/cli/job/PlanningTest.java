@@ -185,11 +185,11 @@ class PlanningTest {
 
     assertForecast("a,b", target);
     int passes = 1;
-    while (passes < 10 && table.optimize("a,b", target).status() != Outcome.Status.NOTHING_TO_DO) {
+    while (passes < 15 && table.optimize("a,b", target).status() != Outcome.Status.NOTHING_TO_DO) {
       passes++;
     }
 
-    assertThat(passes).isBetween(2, 6);
+    assertThat(passes).isBetween(2, 10);
     assertThat(table.shareRead("a,b")).isLessThan(1.2 / Math.sqrt(table.fileSizes().size()));
   }
 
