@@ -49,6 +49,30 @@ class IcebergEvolutionTest {
 
   @TempDir Path dir;
 
+  @Test
+  void aCopyIsRefusedIfAFileKeepsAnOlderSchema() {
+    IcebergWriter writer = rich(2);
+    Object[] copy = {
+      "--table",
+      writer.table.location(),
+      "--columns",
+      "id",
+      "--output",
+      dir.resolveSibling(dir.getFileName() + "-copy"),
+      "--dry-run"
+    };
+    Ran.run(copy).exits(0);
+
+    writer
+        .table
+        .updateSchema()
+        .addColumn("place", "z", Types.IntegerType.get())
+        .renameColumn("note", "remark")
+        .commit();
+
+    assertThat(Ran.run(copy).exits(2).err()).contains("match columns by name");
+  }
+
   private IcebergWriter rich(int version) {
     IcebergWriter writer = new IcebergWriter(dir, version, RICH, PartitionSpec.unpartitioned());
     for (int file = 0; file < 2; file++) {

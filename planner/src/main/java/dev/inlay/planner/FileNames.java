@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FileNames {
   private static final Pattern NAME =
-      Pattern.compile("inlay-(\\p{XDigit}{8})-(\\p{XDigit}{16})-\\d+\\.parquet");
+      Pattern.compile("inlay-(\\p{XDigit}{8})-(\\p{XDigit}{16})-\\d+(\\.iceberg)?\\.parquet");
 
   /**
    * A group's id is its time and these random bits, so that a folder lists groups in the order of

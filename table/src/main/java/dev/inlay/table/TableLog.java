@@ -27,6 +27,14 @@ public enum TableLog {
     return description;
   }
 
+  /** Why Iceberg metadata that stands beside this log must not be committed to. */
+  public String mirroredAt(String location) {
+    return location
+        + " is "
+        + description
+        + " whose log the Iceberg metadata only mirrors. Optimize it with the engine that writes it.";
+  }
+
   /** The folder that holds this log, relative to the table's root. */
   public String folder() {
     return entry.replaceFirst("/.*", "");

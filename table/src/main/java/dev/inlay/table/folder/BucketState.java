@@ -110,7 +110,14 @@ final class BucketState {
           REQUESTS,
           (worker, index) -> {
             Move move = moves.get(index);
-            if (!holds(move.from, move.bytes) && !holds(move.to, move.bytes)) {
+            Item source = store.find(move.from);
+            // Writers reuse names such as data_0.parquet, and finishing the move would delete the
+            // new file.
+            boolean replaced =
+                source != null
+                    && (source.bytes() != move.bytes
+                        || source.modified().isAfter(journal.modified()));
+            if (replaced || (source == null && !holds(move.to, move.bytes))) {
               throw InlayException.refused(
                   "An interrupted commit cannot be finished, since "
                       + move.from

@@ -29,7 +29,8 @@ final class Objections {
           "(base|(delete_)?delta)_\\d{7,}(_v?\\d+)*|_orc_acid_version|\\.hoodie_partition_metadata.*"
               + "|_(started|committed)_\\d+");
   private static final Pattern CATALOGUED =
-      Pattern.compile("(\\d{5}-\\d+-" + UUID + "|ducklake-" + UUID + ").*\\.parquet");
+      Pattern.compile(
+          "(inlay-.*\\.iceberg|\\d{5}-\\d+-" + UUID + "|ducklake-" + UUID + ").*\\.parquet");
 
   /** Whether a kind also rules out a copy, whose rows or their meaning would be wrong. */
   enum Kind {

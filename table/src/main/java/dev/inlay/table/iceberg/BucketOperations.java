@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.inlay.table.Access;
 import dev.inlay.table.InlayException;
+import dev.inlay.table.TableLog;
 import dev.inlay.table.iceberg.MetadataFolder.Version;
 import dev.inlay.table.s3.S3Store;
 import java.io.ByteArrayOutputStream;
@@ -88,6 +89,11 @@ public final class BucketOperations implements TableOperations {
           "The table was moved or copied: its metadata places it at "
               + metadata.location()
               + ". Name it there.");
+    }
+    for (TableLog log : List.of(TableLog.DELTA, TableLog.HUDI)) {
+      if (holdsFiles(folder.substring(0, folder.lastIndexOf('/') + 1) + log.folder())) {
+        return List.of(log.mirroredAt(metadata.location()));
+      }
     }
     return permitted
         ? List.of()
@@ -177,5 +183,13 @@ public final class BucketOperations implements TableOperations {
   @Override
   public LocationProvider locationProvider() {
     return LocationProviders.locationsFor(current().location(), current().properties());
+  }
+
+  private boolean holdsFiles(String directory) {
+    try {
+      return !io.list(directory).isEmpty();
+    } catch (IOException e) {
+      throw Failures.explain("list " + directory, e);
+    }
   }
 }

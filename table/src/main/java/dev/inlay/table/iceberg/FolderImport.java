@@ -62,6 +62,7 @@ final class FolderImport {
             file.path()
                 + " has dates in Spark's legacy calendar, which Iceberg would read as other days. Rewrite it with Spark 3 or later first.");
       } else if (seen.add(footer.schema().signature())) {
+        partitions.checkStored(file, footer.schema(), snapshot.partitionColumns());
         for (NestedField field :
             new ImportedSchema(
                     file.path(),

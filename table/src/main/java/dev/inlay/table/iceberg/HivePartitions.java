@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.inlay.table.DataFile;
 import dev.inlay.table.InlayException;
+import dev.inlay.table.ParquetSchema;
 import dev.inlay.table.Snapshot;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
@@ -107,5 +108,20 @@ final class HivePartitions {
     return type instanceof Types.LongType
         ? (Object) Long.valueOf(text)
         : (Object) Math.toIntExact(LocalDate.parse(text).toEpochDay());
+  }
+
+  /** A column is taken from the files or from the folder names, never from some of each. */
+  void checkStored(DataFile file, ParquetSchema schema, List<String> partitionColumns) {
+    for (String column : partitionColumns) {
+      if (!types.containsKey(column)
+          && schema.leaves().stream()
+              .noneMatch(leaf -> leaf.path().get(0).equalsIgnoreCase(column))) {
+        throw InlayException.refused(
+            file.path()
+                + " lacks the partition column "
+                + column
+                + ", which other files store. Write the files alike, with or without it.");
+      }
+    }
   }
 }

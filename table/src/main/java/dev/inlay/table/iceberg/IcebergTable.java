@@ -6,6 +6,7 @@ import dev.inlay.table.DataFile;
 import dev.inlay.table.FooterReader;
 import dev.inlay.table.InlayException;
 import dev.inlay.table.ParquetFooter;
+import dev.inlay.table.ParquetSchema;
 import dev.inlay.table.Snapshot;
 import dev.inlay.table.Table;
 import dev.inlay.table.TableStatistics;
@@ -18,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.SnapshotChanges;
 import org.apache.iceberg.TableMetadata;
@@ -87,7 +89,32 @@ public final class IcebergTable implements Table {
 
   @Override
   public List<String> outputRefusals(Snapshot snapshot) {
-    return Refusals.toCopy(snapshot);
+    Stream<String> misread =
+        snapshot.files().stream()
+            .filter(
+                file ->
+                    !readsTheSameByName(file.projection(footer(file)).schema(), snapshot.columns()))
+            .limit(1)
+            .map(
+                file ->
+                    file.path()
+                        + " cannot be brought to the table's current schema, and a folder's readers, which match columns by name, would see other values. Optimize the table in place instead.");
+    return Stream.concat(Refusals.toCopy(snapshot).stream(), misread).toList();
+  }
+
+  private static boolean readsTheSameByName(ParquetSchema written, List<Column> columns) {
+    return written.leaves().size() == columns.size()
+        && columns.stream()
+            .allMatch(
+                column -> {
+                  ParquetSchema.Leaf leaf = written.find(column);
+                  // Lists and maps add levels of their own, which writers name differently.
+                  return leaf != null
+                      && (column.repeated()
+                          ? leaf.path().get(0).equals(column.path().get(0))
+                              && leaf.path().containsAll(column.path())
+                          : leaf.path().equals(column.path()));
+                });
   }
 
   private ManifestScan scanManifests(Predicate<Column> withBounds) {

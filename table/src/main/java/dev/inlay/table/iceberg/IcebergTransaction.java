@@ -70,7 +70,9 @@ final class IcebergTransaction implements Transaction {
 
   @Override
   public NewFile create(String partition, String name) {
-    String location = planned.partition(partition).newLocation(locations, name);
+    // The mark keeps a data folder outside the table's root from being taken for a plain folder.
+    String marked = name.startsWith("inlay-") ? name.replace(".parquet", ".iceberg.parquet") : name;
+    String location = planned.partition(partition).newLocation(locations, marked);
     if (io.newInputFile(location).exists()) {
       throw new IllegalArgumentException("The name is in use: " + location);
     }

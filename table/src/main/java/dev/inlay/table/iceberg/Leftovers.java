@@ -24,6 +24,10 @@ final class Leftovers {
     }
     try {
       TableMetadata metadata = table.refresh();
+      // Such a catalog may hide the snapshots of other branches and tags.
+      if (!metadata.propertyAsBoolean(TableProperties.GC_ENABLED, true)) {
+        return true;
+      }
       Set<String> unused = new HashSet<>(files.locations());
       unused.removeIf(
           location -> !isWithin(metadata, location) || !table.io().newInputFile(location).exists());

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.inlay.table.InlayException;
 import dev.inlay.table.Parallel;
+import dev.inlay.table.TableLog;
 import dev.inlay.table.iceberg.MetadataFolder.Version;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -97,6 +98,10 @@ final class LocalHome implements Home {
               + " is not the table's current metadata file. Name the table by its root folder, "
               + metadata.location()
               + ".");
+    }
+    TableLog log = TableLog.of(root);
+    if (log != null && log != TableLog.ICEBERG) {
+      refusals.add(log.mirroredAt(root.toString()));
     }
     if (!isAtItsLocation(metadata) && pinned == null) {
       refusals.add(

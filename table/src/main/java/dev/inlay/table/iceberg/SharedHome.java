@@ -57,7 +57,11 @@ final class SharedHome implements Home {
 
   @Override
   public Journal claim() {
-    SharedJournal started = new SharedJournal(io, operations.metadataFileLocation(".inlay-runs"));
+    SharedJournal started =
+        new SharedJournal(
+            io,
+            operations.metadataFileLocation(".inlay-runs"),
+            operations.current().uuid() + " " + location());
     journal = started;
     return started;
   }

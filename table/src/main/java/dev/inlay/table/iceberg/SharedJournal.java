@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,8 +30,9 @@ import java.util.stream.Stream;
  * A journal for a table that runs on several hosts may work on at once. There is no lock: each run
  * has a folder of small files, and takes another's only if that can never commit any more.
  *
- * <p>Format: {@code run} holds a version line, the host, the process id and a line of snapshot ids.
- * Each {@code file-N} holds a location. {@code committing} says that a commit may have been sent.
+ * <p>Format: {@code run} holds a line with the version and the table, the host, the process id and
+ * a line of snapshot ids. Each {@code file-N} holds a location. {@code committing} says that a
+ * commit may have been sent.
  */
 final class SharedJournal implements Journal {
   private static final String VERSION = "inlay-shared-journal 1";
@@ -42,12 +44,17 @@ final class SharedJournal implements Journal {
 
   private final StorageIO io;
   private final String runs;
+  private final String title;
   private final String folder;
   private final AtomicInteger files = new AtomicInteger();
   private final AtomicBoolean committing = new AtomicBoolean();
   private final List<String> ended = new ArrayList<>();
 
-  SharedJournal(StorageIO io, String runs) {
+  /**
+   * Tables can share a folder, after a rename or a second registration, so a journal names its own.
+   */
+  SharedJournal(StorageIO io, String runs, String table) {
+    title = VERSION + " " + URLEncoder.encode(table, StandardCharsets.UTF_8);
     this.io = io;
     this.runs = runs;
     this.folder = runs + "/" + UUID.randomUUID();
@@ -68,7 +75,7 @@ final class SharedJournal implements Journal {
       for (Map.Entry<String, Map<String, Item>> run : byRun.entrySet()) {
         List<String> header = read(run.getKey() + HEADER).lines().toList();
         if (header.size() == 4
-            && header.get(0).equals(VERSION)
+            && header.get(0).equals(title)
             && hasEnded(run.getKey(), header, run.getValue().values())) {
           Set<Long> snapshots =
               Stream.of(header.get(3).split(" "))
@@ -135,7 +142,7 @@ final class SharedJournal implements Journal {
         HEADER,
         String.join(
             "\n",
-            VERSION,
+            title,
             host(),
             Long.toString(ProcessHandle.current().pid()),
             olderSnapshots.stream().map(String::valueOf).collect(Collectors.joining(" "))));

@@ -48,6 +48,12 @@ class RefusalTest {
     return snapshot;
   }
 
+  @Test
+  void metadataThatMirrorsADeltaLog() throws IOException {
+    Files.createDirectory(log.root.resolve("_delta_log"));
+    assertRefused(log.root, "only mirrors");
+  }
+
   private List<Path> tree() throws IOException {
     try (Stream<Path> paths = Files.walk(dir)) {
       return paths.sorted().toList();

@@ -28,7 +28,7 @@ class SharedJournalTest {
     long process = alive ? ProcessHandle.current().pid() : Integer.MAX_VALUE;
     Files.writeString(
         run.resolve("run"),
-        "inlay-shared-journal 1\n"
+        "inlay-shared-journal 1 t\n"
             + (sameHost ? SharedJournal.host() : "other")
             + "\n"
             + process
@@ -38,7 +38,10 @@ class SharedJournalTest {
     if (committing) {
       Files.createFile(run.resolve("committing"));
     }
-    try (SharedJournal journal = new SharedJournal(new StorageIO(), runs.toString())) {
+    try (SharedJournal ofAnotherTable = new SharedJournal(new StorageIO(), runs.toString(), "u")) {
+      assertThat(ofAnotherTable.abandoned().locations()).isEmpty();
+    }
+    try (SharedJournal journal = new SharedJournal(new StorageIO(), runs.toString(), "t")) {
       assertThat(journal.abandoned().locations())
           .isEqualTo(taken ? Set.of("/table/a.parquet") : Set.of());
       journal.start(Set.of());
