@@ -318,6 +318,13 @@
   </build>
 
   <profiles>
+    <!-- Adds the tests that need Spark, Python or minutes. -->
+    <profile>
+      <id>slow</id>
+      <modules>
+        <module>cli/spark-server</module>
+      </modules>
+    </profile>
     <!-- On unless -Dquick is given. -->
     <profile>
       <id>lint</id>

@@ -8,6 +8,10 @@
   </parent>
   <artifactId>inlay-cli</artifactId>
 
+  <properties>
+    <skipped.tags>slow</skipped.tags>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.inlay</groupId>
@@ -124,6 +128,8 @@
           </execution>
         </executions>
         <configuration>
+          <argLine>-Xmx2g</argLine>
+          <excludedGroups>${skipped.tags}</excludedGroups>
           <environmentVariables>
             <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
             <LC_ALL>C.UTF-8</LC_ALL>
@@ -138,4 +144,29 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>slow</id>
+      <properties>
+        <skipped.tags/>
+      </properties>
+      <dependencies>
+        <!-- Only so that it is built first; nothing of it joins the class path. -->
+        <dependency>
+          <groupId>dev.inlay</groupId>
+          <artifactId>inlay-spark-server</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -7,14 +7,14 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** One start of a launcher, in cron's bare environment. */
-final class Launch {
-  static final Path LAUNCHER = Path.of("../bin/optimize").toAbsolutePath().normalize();
+public final class Launch {
+  public static final Path LAUNCHER = Path.of("../bin/optimize").toAbsolutePath().normalize();
 
   private final ProcessBuilder builder;
   private final Path out;
   private final Path err;
 
-  Launch(Path folder, Object... words) throws IOException {
+  public Launch(Path folder, Object... words) throws IOException {
     out = Files.createTempFile(folder, "out", ".txt");
     err = Files.createTempFile(folder, "err", ".txt");
     builder =
@@ -27,20 +27,20 @@ final class Launch {
     with("PATH", "/usr/bin:/bin").with("JAVA_HOME", System.getProperty("java.home"));
   }
 
-  Launch with(String variable, Object value) {
+  public Launch with(String variable, Object value) {
     builder.environment().put(variable, value.toString());
     return this;
   }
 
-  Process start() throws IOException {
+  public Process start() throws IOException {
     return builder.start();
   }
 
-  String errSoFar() throws IOException {
+  public String errSoFar() throws IOException {
     return Files.readString(err);
   }
 
-  Ran await(Process process) throws IOException, InterruptedException {
+  public Ran await(Process process) throws IOException, InterruptedException {
     if (!process.waitFor(3, TimeUnit.MINUTES)) {
       process.destroyForcibly();
       throw new AssertionError("The launcher hangs: " + errSoFar());
@@ -48,7 +48,7 @@ final class Launch {
     return new Ran(process.exitValue(), Files.readString(out), errSoFar());
   }
 
-  Ran run() throws IOException, InterruptedException {
+  public Ran run() throws IOException, InterruptedException {
     return await(start());
   }
 }

@@ -41,6 +41,16 @@ public final class InlayException extends RuntimeException {
     return new InlayException(Kind.CONFLICT, message, null);
   }
 
+  /**
+   * Whether an error says that a disk is full or failing, as opposed to lacking a feature. Java
+   * keeps only the system's text, so one in another language is not recognized.
+   */
+  public static boolean isDiskTrouble(String error) {
+    return error.endsWith("Input/output error")
+        || error.endsWith("No space left on device")
+        || error.endsWith("quota exceeded");
+  }
+
   /** A data file could not be read or decoded. */
   public static InlayException unreadable(String file, String reason, @Nullable Throwable cause) {
     return new InlayException(

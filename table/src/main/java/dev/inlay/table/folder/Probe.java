@@ -41,7 +41,9 @@ final class Probe {
   /** Throws REFUSED if there are no hard links or no exchange. */
   void requireExchange() {
     Optional<String> failure = exchange.join();
-    if (failure.isPresent()) {
+    if (failure.filter(InlayException::isDiskTrouble).isPresent()) {
+      throw Disk.failure("write to " + scratch, new IOException(failure.get()));
+    } else if (failure.isPresent()) {
       throw InlayException.refused(
           "An atomic commit needs hard links and an exchange of directories, and trying them failed ("
               + failure.get()

@@ -149,6 +149,9 @@ final class LocalHome implements Home {
     try {
       Files.delete(Files.createLink(link, existing));
     } catch (IOException | UnsupportedOperationException e) {
+      if (InlayException.isDiskTrouble(Failures.reason(e))) {
+        throw e;
+      }
       throw InlayException.refused(
           "An atomic commit needs a hard link in "
               + folder.path()
