@@ -86,6 +86,10 @@ class SampleFilesIT {
       mostFiles =
           Math.max(mostFiles, rewrite(sample, key, dataBytes / 3 + "B", reader, expected).size());
     }
+    if (mostFiles < 2) {
+      // A constant column is expected to take next to nothing.
+      mostFiles = rewrite(sample, keys.get(0), "1B", reader, expected).size();
+    }
     assertThat(mostFiles).isGreaterThanOrEqualTo(Math.min(2, expected.rows().size()));
   }
 
