@@ -17,6 +17,10 @@ final class Filters {
     scales = sample.keys().stream().map(KeyScale::new).toList();
   }
 
+  KeyScale scale(int key) {
+    return scales.get(key);
+  }
+
   /** Nobody filters on a key that has no values. */
   boolean apply(int key) {
     return scales.get(key).key().values() > 0;

@@ -173,9 +173,11 @@ public final class Planner {
 
   private SkipRatios ratios(Boxes boxes) {
     List<Integer> keys = selection.goal().keys().stream().map(columns::indexOf).toList();
-    return queries == null
-        ? SkipRatios.of(boxes, filters, keys)
-        : SkipRatios.of(boxes, filters, keys, queries.asRun());
+    SkipRatios ratios =
+        queries == null
+            ? SkipRatios.of(boxes, filters, keys)
+            : SkipRatios.of(boxes, filters, keys, queries.asRun());
+    return ratios.with(new Footprint(columns, boxes.files(), filters, queries));
   }
 
   private static List<List<FileFacts>> families(List<FileFacts> files) {

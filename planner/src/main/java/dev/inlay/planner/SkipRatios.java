@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The share of a table's rows that a query skips on average, or without a workload, a narrow
@@ -11,8 +12,13 @@ import java.util.stream.IntStream;
  *
  * @param byKey in the order of the keys
  * @param overall over all queries, or the mean over the keys that have values
+ * @param footprint the files behind the figures, where they are known
  */
-public record SkipRatios(List<Ratio> byKey, Ratio overall) {
+public record SkipRatios(List<Ratio> byKey, Ratio overall, @Nullable Footprint footprint) {
+  public SkipRatios(List<Ratio> byKey, Ratio overall) {
+    this(byKey, overall, null);
+  }
+
   /** By the bounds of whole files, and by those of row groups. */
   public record Ratio(double byFile, double byRowGroup) {}
 
@@ -45,11 +51,15 @@ public record SkipRatios(List<Ratio> byKey, Ratio overall) {
     return new SkipRatios(byKey, ratio(boxes, lookups::rowsRead));
   }
 
+  SkipRatios with(Footprint files) {
+    return new SkipRatios(byKey, overall, files);
+  }
+
   private static Ratio ratio(Boxes boxes, ToDoubleFunction<List<Box>> rowsRead) {
     return new Ratio(skipped(boxes.files(), rowsRead), skipped(boxes.rowGroups(), rowsRead));
   }
 
-  private static double skipped(List<Box> boxes, ToDoubleFunction<List<Box>> rowsRead) {
+  static double skipped(List<Box> boxes, ToDoubleFunction<List<Box>> rowsRead) {
     long rows = boxes.stream().mapToLong(Box::rows).sum();
     return rows == 0 ? 0 : Math.max(0, 1 - rowsRead.applyAsDouble(boxes) / rows);
   }
