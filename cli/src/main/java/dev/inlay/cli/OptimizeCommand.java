@@ -1,5 +1,6 @@
 package dev.inlay.cli;
 
+import dev.inlay.cli.job.Deadline;
 import dev.inlay.cli.job.Intent;
 import dev.inlay.cli.job.Machine;
 import dev.inlay.cli.job.OptimizeJob;
@@ -28,12 +29,13 @@ final class OptimizeCommand {
 
   static Result run(Arguments arguments, Progress progress) {
     long start = System.nanoTime();
+    Deadline deadline = arguments.deadline();
     Request request = request(arguments);
     Machine machine = Machine.current(arguments.threads(), arguments.tempDirectory());
     try (Table table = Tables.open(arguments.table(), arguments.access(), machine.threads())) {
       arguments.selectBranch(table);
       if (new Intent(table, request).exists()) {
-        return result(arguments, optimize(table, request, machine, progress, start));
+        return result(arguments, optimize(table, request, machine, progress, deadline, start));
       }
     }
     return ScanCommand.suggest(arguments, progress);
@@ -44,7 +46,7 @@ final class OptimizeCommand {
     Machine machine = Machine.current(arguments.threads(), arguments.tempDirectory());
     try (Table table = Tables.open(arguments.table(), arguments.access(), machine.threads())) {
       arguments.selectBranch(table);
-      return optimize(table, request(arguments), machine, progress, start);
+      return optimize(table, request(arguments), machine, progress, Deadline.NONE, start);
     }
   }
 
@@ -77,8 +79,13 @@ final class OptimizeCommand {
   }
 
   private static RunReport optimize(
-      Table table, Request request, Machine machine, Progress progress, long startNanos) {
-    Outcome outcome = new OptimizeJob(table, request, machine, progress).run();
+      Table table,
+      Request request,
+      Machine machine,
+      Progress progress,
+      Deadline deadline,
+      long startNanos) {
+    Outcome outcome = new OptimizeJob(table, request, machine, progress, deadline).run();
     List<String> refusals =
         request.output() == null
             ? outcome.before().refusals()
@@ -104,6 +111,8 @@ final class OptimizeCommand {
               "Another writer got in the way of "
                   + Units.count(lost, "group")
                   + " of files. No row was lost; run the command again."));
+    } else if (report.outcome().outOfTime()) {
+      return Result.of(report, new Result.Next("Go on in the next window:", arguments));
     } else if (!report.hasWork() || !report.refusals().isEmpty()) {
       return Result.of(report);
     } else if (report.request().dryRun()) {

@@ -7,10 +7,14 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs numbered tasks on a fixed number of threads, the caller's among them. */
 public final class Parallel {
+  private static final ThreadLocal<@Nullable Runnable> CHECKPOINT =
+      new ThreadLocal<>();
+
   private Parallel() {}
 
   /** One piece of work. No two tasks run at once with the same {@code worker}. */
@@ -19,16 +23,35 @@ public final class Parallel {
   }
 
   /**
+   * Does some work, and runs a checkpoint before each of its tasks, however deeply nested. The
+   * checkpoint cancels the work by throwing. An interrupt would close the files that hold locks.
+   */
+  public static <R> R cancellable(Runnable checkpoint, Supplier<R> work) {
+    Runnable outer = CHECKPOINT.get();
+    CHECKPOINT.set(checkpoint);
+    try {
+      return work.get();
+    } finally {
+      CHECKPOINT.set(outer);
+    }
+  }
+
+  /**
    * Starts tasks in order and none after a failure, which is rethrown once all threads have ended.
    */
   public static void run(int tasks, int threads, Task task) {
     AtomicInteger next = new AtomicInteger();
     AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+    Runnable checkpoint = CHECKPOINT.get();
     IntConsumer work =
         worker -> {
           try {
+            CHECKPOINT.set(checkpoint);
             int index;
             while (failure.get() == null && (index = next.getAndIncrement()) < tasks) {
+              if (checkpoint != null) {
+                checkpoint.run();
+              }
               task.run(worker, index);
             }
           } catch (RuntimeException | Error e) {

@@ -37,13 +37,15 @@ final class GroupRunner {
       int outputFiles,
       long outputBytes,
       List<String> lost,
-      List<String> notes) {}
+      List<String> notes,
+      boolean outOfTime) {}
 
   private final Transaction transaction;
   private final Rewriter rewriter;
   private final Machine machine;
   private final Goal goal;
   private final Progress progress;
+  private final Deadline deadline;
   private final GroupWriter writer;
   private final List<Transaction.Replacement> pending =
       Collections.synchronizedList(new ArrayList<>());
@@ -53,6 +55,7 @@ final class GroupRunner {
   private long inputBytes;
   private int outputFiles;
   private long outputBytes;
+  private volatile boolean outOfTime;
 
   GroupRunner(
       Transaction transaction,
@@ -60,13 +63,15 @@ final class GroupRunner {
       Machine machine,
       Goal goal,
       boolean verify,
-      Progress progress) {
+      Progress progress,
+      Deadline deadline) {
     this.transaction = transaction;
     this.rewriter = rewriter;
     this.machine = machine;
     this.goal = goal;
     this.progress = progress;
-    writer = new GroupWriter(transaction, goal, verify, progress);
+    this.deadline = deadline;
+    writer = new GroupWriter(transaction, goal, verify, deadline.watching(progress));
   }
 
   Done run(List<Group> groups) {
@@ -94,12 +99,20 @@ final class GroupRunner {
     }
     commit();
     return new Done(
-        inputFiles, inputBytes, outputFiles, outputBytes, List.copyOf(lost), writer.notes());
+        inputFiles,
+        inputBytes,
+        outputFiles,
+        outputBytes,
+        List.copyOf(lost),
+        writer.notes(),
+        outOfTime);
   }
 
   private void rewrite(Group group, Rewriter threads) {
     try {
-      pending.add(writer.write(group, threads));
+      deadline
+          .beforeReserve(() -> writer.write(group, threads))
+          .ifPresentOrElse(pending::add, () -> outOfTime = true);
     } catch (InlayException e) {
       if (e.kind() != InlayException.Kind.CONFLICT) {
         throw e;

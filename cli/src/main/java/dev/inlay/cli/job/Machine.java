@@ -56,6 +56,11 @@ public record Machine(
     return new Machine(threads, heapBytes, tempDirectory, bytes, groupBytes);
   }
 
+  Machine within(Deadline deadline, long targetFileBytes) {
+    long bytes = Math.min(groupBytes, deadline.groupBytes(threads, targetFileBytes));
+    return new Machine(threads, heapBytes, tempDirectory, tempBytes, bytes);
+  }
+
   Resources resources() {
     return new Resources(
         threads, (long) (heapBytes * REWRITE_SHARE), new TempSpace(tempDirectory, tempBytes));

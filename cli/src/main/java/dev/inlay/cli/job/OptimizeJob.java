@@ -2,6 +2,7 @@ package dev.inlay.cli.job;
 
 import dev.inlay.planner.Goal;
 import dev.inlay.planner.Keys;
+import dev.inlay.planner.Limits;
 import dev.inlay.planner.Plan;
 import dev.inlay.planner.Planner;
 import dev.inlay.planner.Scope;
@@ -29,8 +30,19 @@ public final class OptimizeJob {
   private final Intent intent;
   private final Machine machine;
   private final Progress progress;
+  private final Deadline deadline;
 
   public OptimizeJob(Table table, Request request, Machine machine, Progress progress) {
+    this(table, request, machine, progress, Deadline.NONE);
+  }
+
+  public OptimizeJob(
+      Table table, Request request, Machine machine, Progress progress, Deadline deadline) {
+    if (request.output() != null && !deadline.equals(Deadline.NONE)) {
+      throw InlayException.refused(
+          "--output writes every row, so it cannot be combined with --max-time.");
+    }
+    this.deadline = deadline;
     this.table = table;
     this.request = request;
     this.intent = new Intent(table, request);
@@ -61,19 +73,7 @@ public final class OptimizeJob {
 
   private Outcome run(Snapshot snapshot, @Nullable Transaction transaction) {
     if (snapshot.files().isEmpty()) {
-      return new Outcome(
-          Outcome.Status.NOTHING_TO_DO,
-          snapshot,
-          null,
-          0,
-          0,
-          0,
-          0,
-          null,
-          List.of(),
-          snapshot.notes(),
-          Needs.of(List.of(), machine),
-          null);
+      return Outcome.unplanned(snapshot, Needs.of(List.of(), machine), false);
     }
     Intent.Resolved wished = intent.resolve(snapshot);
     Scope scope =
@@ -81,14 +81,18 @@ public final class OptimizeJob {
     Resources resources = machine.resources();
     try (Rewriter rewriter = new Rewriter(table, resources)) {
       progress.start("Planning", 0);
+      Limits limits =
+          machine.within(deadline, wished.wish().targetFileBytes()).limits(table.writeSettings());
       Planner planner =
-          new Planner(
-              table,
-              snapshot,
-              wished.wish(),
-              machine.limits(table.writeSettings()),
-              rewriter::sample);
-      Plan plan = planner.plan(scope);
+          deadline
+              .beforeReserve(
+                  () -> new Planner(table, snapshot, wished.wish(), limits, rewriter::sample))
+              .orElse(null);
+      Plan plan =
+          planner == null ? null : deadline.beforeReserve(() -> planner.plan(scope)).orElse(null);
+      if (planner == null || plan == null) {
+        return Outcome.unplanned(snapshot, Needs.of(List.of(), machine), true);
+      }
       Goal goal = plan.goal();
       Room room = Room.forPlan(plan, table, request, machine);
       List<String> notes =
@@ -121,18 +125,20 @@ public final class OptimizeJob {
             List.of(),
             notes,
             room.needs(),
-            tidying);
+            tidying,
+            false);
       }
       room.claim(resources);
       GroupRunner.Done done =
-          new GroupRunner(transaction, rewriter, machine, goal, request.verify(), progress)
+          new GroupRunner(
+                  transaction, rewriter, machine, goal, request.verify(), progress, deadline)
               .run(plan.groups());
       progress.start("Finishing", 0);
       transaction.finish();
       notes.addAll(done.notes());
       notes.addAll(intent.remember(goal, transaction));
       return new Outcome(
-          done.lost().isEmpty() && !plan.overBudget()
+          done.lost().isEmpty() && !plan.overBudget() && !done.outOfTime()
               ? Outcome.Status.OPTIMIZED
               : Outcome.Status.PARTIAL,
           snapshot,
@@ -141,11 +147,12 @@ public final class OptimizeJob {
           done.inputFiles(),
           done.inputBytes(),
           done.outputBytes(),
-          measure(planner),
+          done.inputFiles() == 0 && done.outOfTime() ? plan.before() : measure(planner),
           done.lost(),
           notes,
           room.needs(),
-          transaction.tidying());
+          transaction.tidying(),
+          done.outOfTime());
     }
   }
 
@@ -155,16 +162,17 @@ public final class OptimizeJob {
   }
 
   /**
-   * Returns null if another writer makes the table unreadable just now, which is no reason to fail
-   * a finished run.
+   * Returns null if the time is up, or another writer makes the table unreadable just now. Neither
+   * is a reason to fail a finished run.
    */
   private @Nullable SkipRatios measure(Planner planner) {
     Output output = request.output();
 
     try (Table copy = output == null ? null : output.open(machine.threads())) {
       Table result = copy == null ? table : copy;
-      Snapshot snapshot = result.scan(Keys.named(planner.columnNames()));
-      return planner.measure(result, snapshot);
+      return deadline
+          .beforeEnd(() -> planner.measure(result, result.scan(Keys.named(planner.columnNames()))))
+          .orElse(null);
     } catch (InlayException e) {
       return null;
     }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * What a run found and did.
  *
  * @param before the table as it was planned on
- * @param plan null if the table has no files
+ * @param plan null if the table has no files, or the time ran out first
  * @param filesAfter expected in a dry run
  * @param filesRewritten the inputs that were replaced, or would be
  * @param bytesRewritten their size
@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param lost why each group that met a concurrent change was dropped
  * @param notes everything else that the user should know, as sentences
  * @param tidying null in a dry run, and for a format without manifests
+ * @param outOfTime whether the {@link Deadline} left work undone
  */
 public record Outcome(
     Status status,
@@ -32,15 +33,33 @@ public record Outcome(
     List<String> lost,
     List<String> notes,
     Needs needs,
-    @Nullable Tidying tidying) {
+    @Nullable Tidying tidying,
+    boolean outOfTime) {
   /**
    * How a run ended. {@code PARTIAL} means that some groups were not committed, or did not fit in
-   * the budget.
+   * the budget or the time.
    */
   public enum Status {
     OPTIMIZED,
     PARTIAL,
     DRY_RUN,
     NOTHING_TO_DO
+  }
+
+  static Outcome unplanned(Snapshot snapshot, Needs needs, boolean outOfTime) {
+    return new Outcome(
+        outOfTime ? Status.PARTIAL : Status.NOTHING_TO_DO,
+        snapshot,
+        null,
+        snapshot.files().size(),
+        0,
+        0,
+        0,
+        null,
+        List.of(),
+        snapshot.notes(),
+        needs,
+        null,
+        outOfTime);
   }
 }

@@ -1,5 +1,6 @@
 package dev.inlay.cli.options;
 
+import dev.inlay.cli.job.Deadline;
 import dev.inlay.cli.job.Machine;
 import dev.inlay.planner.Scope;
 import dev.inlay.table.Access;
@@ -189,6 +190,19 @@ public final class Arguments {
   public long maxRewriteBytes() {
     String text = text(Option.MAX_REWRITE);
     return text == null ? Scope.NO_BUDGET : Quantities.bytes(Option.MAX_REWRITE, text);
+  }
+
+  /** Starts the clock of --max-time. */
+  public Deadline deadline() {
+    String text = text(Option.MAX_TIME);
+    if (text == null) {
+      return Deadline.NONE;
+    }
+    Duration window = Quantities.duration(Option.MAX_TIME, text);
+    if (window.isZero()) {
+      throw Option.MAX_TIME.refuse(text, "Give at least 1s, or leave it out for no limit.");
+    }
+    return Deadline.after(window);
   }
 
   public Duration retain() {

@@ -20,6 +20,7 @@ public enum Option {
   TARGET_FILE_SIZE("SIZE", "Default: the table's own setting, else 128MB"),
   FULL("", "Rewrite even what is well laid out"),
   MAX_REWRITE("SIZE", "Replace at most this much, the best gains first"),
+  MAX_TIME("TIME", "Stop cleanly within this time, and keep what is finished"),
   WHERE("FILTER", "Rewrite only files that may match this SQL condition"),
   MIN_AGE("TIME", "Leave files alone that arrived less long ago"),
   VERIFY("", "Before committing, compare every value, not a sample"),
@@ -35,7 +36,7 @@ public enum Option {
   VERSION("", "Show the version");
 
   /** Reserved, so that they are told apart from typing errors. */
-  static final Set<String> PLANNED = Set.of("--partition-by", "--max-time", "--report");
+  static final Set<String> PLANNED = Set.of("--partition-by", "--report");
 
   private final String label;
   private final String description;

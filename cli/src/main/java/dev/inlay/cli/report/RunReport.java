@@ -39,7 +39,12 @@ public record RunReport(
   }
 
   private @Nullable String whyNothing() {
-    return outcome.plan() == null ? "The table has no files." : outcome.plan().whyNothing();
+    if (outcome.plan() != null) {
+      return outcome.plan().whyNothing();
+    }
+    return outcome.outOfTime()
+        ? "The time (--max-time) ran out before there was a plan. The table is as it was."
+        : "The table has no files.";
   }
 
   @Override
@@ -60,7 +65,9 @@ public record RunReport(
 
   void writeWork(Page page) {
     Plan plan = outcome.plan();
-    if (plan == null || !hasWork()) {
+    if (plan == null && outcome.outOfTime()) {
+      page.item(Page.Tone.WARNING, "Partial", String.valueOf(whyNothing()));
+    } else if (plan == null || !hasWork()) {
       page.item(
           "Result",
           (outcome.status() == Outcome.Status.OPTIMIZED
@@ -119,7 +126,7 @@ public record RunReport(
             + String.join(", ", keys());
     if (request.dryRun()) {
       page.item("Plan", "Rewrite " + action + ". This is a dry run: nothing was written.");
-    } else if (!outcome.lost().isEmpty()) {
+    } else if (!outcome.lost().isEmpty() || outcome.outOfTime()) {
       page.item(
           Page.Tone.WARNING,
           "Partial",
@@ -130,6 +137,14 @@ public record RunReport(
               + ". The rest stay as they were.");
     } else {
       page.item(Page.Tone.GOOD, "Done", "Rewrote " + action + ", in " + Units.time(elapsed) + ".");
+    }
+    if (outcome.outOfTime()) {
+      page.item(
+          Page.Tone.WARNING,
+          "Time",
+          outcome.filesRewritten() > 0
+              ? "Stopped at --max-time. Further runs go on from here."
+              : "Stopped at --max-time before any group of files was finished. Allow more time, or make the groups smaller with --max-rewrite.");
     }
     if (plan.overBudget()) {
       page.item(
@@ -249,7 +264,10 @@ public record RunReport(
                   json.put("before", tidying.deleteFilesBefore())
                       .put("after", tidying.deleteFilesAfter()));
     }
-    skipTable().writeJson(json);
+    json.put("outOfTime", outcome.outOfTime());
+    if (plan != null || !outcome.outOfTime()) {
+      skipTable().writeJson(json);
+    }
     if (plan != null) {
       json.put("targetFileBytes", plan.goal().targetFileBytes())
           .put("overBudget", plan.overBudget());

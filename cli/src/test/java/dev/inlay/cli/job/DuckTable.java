@@ -80,8 +80,12 @@ final class DuckTable implements AutoCloseable {
   }
 
   Outcome run(Request request) {
+    return run(request, SILENT, Deadline.NONE);
+  }
+
+  Outcome run(Request request, Progress progress, Deadline deadline) {
     try (Table table = Tables.open(root.toString(), 2)) {
-      return new OptimizeJob(table, request, machine, SILENT).run();
+      return new OptimizeJob(table, request, machine, progress, deadline).run();
     }
   }
 
