@@ -5,6 +5,8 @@ import dev.inlay.table.DataFile;
 import dev.inlay.zorder.Strategy;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
@@ -20,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FileNames {
   private static final Pattern NAME =
-      Pattern.compile("inlay-(\\p{XDigit}{8})-(\\p{XDigit}{16})-\\d+(\\.iceberg)?\\.parquet");
+      Pattern.compile(
+          "inlay-(\\p{XDigit}{8})-(\\p{XDigit}{16})-\\d+(-\\d+)?(\\.iceberg)?\\.parquet");
 
   /**
    * A group's id is its time and these random bits, so that a folder lists groups in the order of
@@ -47,18 +50,22 @@ public final class FileNames {
     layout = HexFormat.of().toHexDigits((int) hash.getValue());
   }
 
-  /** Names the files of one new group by their numbers. */
+  /** Names the files of one new group by their numbers. A later attempt at a file gets a suffix. */
   public IntFunction<String> newGroup() {
     long now =
         (System.currentTimeMillis() << RANDOM_BITS)
             | ThreadLocalRandom.current().nextInt(1 << RANDOM_BITS);
     long group = lastGroup.updateAndGet(last -> Math.max(last + 1, now));
     String prefix = "inlay-" + layout + "-" + HexFormat.of().toHexDigits(group) + "-";
-    return number ->
-        prefix
-            + "0".repeat(Math.max(0, 5 - Integer.toString(number).length()))
-            + number
-            + ".parquet";
+    Map<Integer, Integer> attempts = new ConcurrentHashMap<>();
+    return number -> {
+      int attempt = attempts.merge(number, 1, Integer::sum);
+      return prefix
+          + "0".repeat(Math.max(0, 5 - Integer.toString(number).length()))
+          + number
+          + (attempt == 1 ? "" : "-" + attempt)
+          + ".parquet";
+    };
   }
 
   /** The group that wrote a file, or null if this layout did not. */

@@ -16,6 +16,9 @@ record Sizing(long targetFileBytes, Limits limits) {
   /** What parquet-java and Arrow put in a page. */
   private static final long PAGE_ROWS = 20_000;
 
+  /** Pages grow beyond this many, so that the tree of a group of terabytes fits in memory. */
+  private static final long MAX_LEAVES = 1 << 22;
+
   /** Cuts may leave a row group this much fuller than the mean. */
   private static final double HEADROOM = 1.5;
 
@@ -42,10 +45,9 @@ record Sizing(long targetFileBytes, Limits limits) {
                     Math.max(
                         Math.round(wanted),
                         (long) Math.ceil(weight * HEADROOM / limits.rowGroupWeight()))));
+    long pages = Math.round((double) rows / files / rowGroups / PAGE_ROWS);
     return new Shape(
-        files,
-        rowGroups,
-        (int) Math.max(1, Math.round((double) rows / files / rowGroups / PAGE_ROWS)));
+        files, rowGroups, (int) Math.max(1, Math.min(pages, MAX_LEAVES / files / rowGroups)));
   }
 
   /**

@@ -5,11 +5,11 @@ import dev.inlay.rewriter.column.Physical;
 import dev.inlay.rewriter.read.ColumnReader;
 import dev.inlay.rewriter.read.OpenRowGroup;
 import dev.inlay.table.Column;
+import dev.inlay.table.FileSource;
 import dev.inlay.table.InlayException;
 import dev.inlay.table.ParquetFooter;
 import dev.inlay.table.Projection;
 import dev.inlay.table.RowWindow;
-import dev.inlay.table.Table;
 import dev.inlay.zorder.KeyRows;
 import java.io.IOException;
 import java.util.List;
@@ -24,7 +24,7 @@ final class KeySampler {
   private KeySampler() {}
 
   /** The ordinals of the result count from the start of the row group. */
-  static KeyRows read(Table table, RowWindow window, List<Column> keys, Worker worker) {
+  static KeyRows read(FileSource table, RowWindow window, List<Column> keys, Worker worker) {
     KeyRows rows =
         new KeyRows(window.picks(), KeyRows.kinds(keys, key -> !key.type().order().isNumeric()));
     // One random row of each stretch: a fixed stride would resonate with periodic data.

@@ -1,9 +1,9 @@
 package dev.inlay.rewriter;
 
 import dev.inlay.rewriter.read.OpenRowGroup;
+import dev.inlay.table.FileSource;
 import dev.inlay.table.InlayException;
 import dev.inlay.table.ParquetFooter;
-import dev.inlay.table.Table;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -17,7 +17,7 @@ final class OpenFiles implements Closeable {
   private final List<OpenRowGroup> rowGroups = new ArrayList<>();
   private final Map<String, SeekableInputStream> streams = new HashMap<>();
 
-  void open(Table table, Split split) {
+  void open(FileSource table, Split split) {
     for (Split.Unit unit : split.units()) {
       ParquetFooter footer = table.footer(unit.file());
       SeekableInputStream stream =

@@ -12,7 +12,8 @@ import java.util.function.LongConsumer;
  * One group of files to rewrite.
  *
  * @param inputs files that can be merged exactly, in the order that the layout's ordinals follow
- * @param outputs names the file for each of the layout's; asked only for those that get rows
+ * @param outputs names the file for each of the layout's; asked only for those that get rows, and
+ *     gives another name each time it is asked
  * @param verifyAll whether to compare every value afterwards, rather than a sample
  * @param progress told of each row twice, when routed and when written; may throw to cancel
  */

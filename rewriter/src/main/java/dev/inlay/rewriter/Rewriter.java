@@ -6,13 +6,10 @@ import dev.inlay.rewriter.shuffle.TempSpace;
 import dev.inlay.rewriter.write.FileFormat;
 import dev.inlay.table.Column;
 import dev.inlay.table.DataFile;
-import dev.inlay.table.DeletedRows;
 import dev.inlay.table.InlayException;
 import dev.inlay.table.Parallel;
-import dev.inlay.table.ParquetFooter;
 import dev.inlay.table.RowWindow;
 import dev.inlay.table.Table;
-import dev.inlay.table.Transaction;
 import dev.inlay.table.WrittenFile;
 import dev.inlay.zorder.KeyRows;
 import java.io.IOException;
@@ -85,19 +82,8 @@ public final class Rewriter implements AutoCloseable {
    * failure the caller discards those that it named.
    */
   public Map<Integer, WrittenFile> rewrite(RewriteTask task) {
-    GroupFormat learner = new GroupFormat(task.inputs().get(0), table.footer(task.inputs().get(0)));
-    List<Split.Unit> units =
-        Parallel.map(
-                task.inputs(),
-                workers.size(),
-                file -> {
-                  ParquetFooter footer = table.footer(file);
-                  learner.add(file, footer);
-                  return Split.units(file, footer);
-                })
-            .stream()
-            .flatMap(List::stream)
-            .toList();
+    Survey survey = Survey.of(table, task.inputs(), workers.size());
+    List<Split.Unit> units = survey.units();
     List<Split> splits = Split.of(units, task.layout().shape().rowGroups(), resources.batchBytes());
     AtomicIntegerArray rowsWrittenByBatch =
         new AtomicIntegerArray(splits.stream().mapToInt(Split::batches).sum());
@@ -109,8 +95,7 @@ public final class Rewriter implements AutoCloseable {
             resources,
             workers.subList(0, Math.min(workers.size(), resources.threadsFor(widestRow))));
     Map<Integer, WrittenFile> outputs =
-        affordable.writeInWaves(
-            task, learner.build(table.writeSettings()), splits, rowsWrittenByBatch);
+        affordable.writeInWaves(task, survey.format(), splits, rowsWrittenByBatch);
     checkEachRowOnce(splits, rowsWrittenByBatch);
     if (task.verifyAll()) {
       verifyAll(task.inputs(), List.copyOf(outputs.values()));
@@ -132,7 +117,7 @@ public final class Rewriter implements AutoCloseable {
       Wave wave = new Wave(task, format, from, Math.min(files, from + filesPerWave));
       try {
         route(wave, splits);
-        write(wave, rowsWrittenByBatch).forEach(slot -> slot.addTo(outputs));
+        write(wave, workers, resources, rowsWrittenByBatch).forEach(slot -> slot.addTo(outputs));
         from = wave.toFile();
       } catch (TempSpace.Exhausted e) {
         filesPerWave = (wave.toFile() - from) / 2;
@@ -177,7 +162,8 @@ public final class Rewriter implements AutoCloseable {
     }
   }
 
-  private List<OutputSlot> write(Wave wave, AtomicIntegerArray rowsWrittenByBatch) {
+  static List<OutputSlot> write(
+      Wave wave, List<Worker> workers, Resources resources, AtomicIntegerArray rowsWrittenByBatch) {
     MergedTexts texts =
         new MergedTexts(
             workers.stream().map(worker -> worker.sharedTexts).toList(),
@@ -234,32 +220,19 @@ public final class Rewriter implements AutoCloseable {
         workers.size(),
         (thread, at) -> {
           Verifier verifier = new Verifier(workers.get(thread).codecs);
-          if (at < inputs.size()) {
-            DataFile input = inputs.get(at);
-            difference.addAndGet(
-                verifier.sumOfRows(
-                    input.path(),
-                    table.open(input),
-                    input.projection(table.footer(input)),
-                    input.deleted()));
-          } else {
-            Transaction.NewFile output = outputs.get(at - inputs.size()).file();
-            difference.addAndGet(
-                -verifier.sumOfRows(output.path(), output.input(), null, DeletedRows.NONE));
-          }
+          difference.addAndGet(
+              at < inputs.size()
+                  ? verifier.sumOfInput(table, inputs.get(at))
+                  : -verifier.sumOfOutput(outputs.get(at - inputs.size()).file()));
         });
-    if (difference.get() != 0) {
-      throw Verifier.mismatch(
-          "the files that replace " + inputs.get(0).path() + " and its group hold other rows",
-          null);
-    }
+    Verifier.checkNoDifference(inputs, difference.get());
   }
 
-  private interface Step {
+  interface Step {
     void run() throws IOException;
   }
 
-  private static void run(Step step) {
+  static void run(Step step) {
     try {
       step.run();
     } catch (IOException e) {

@@ -8,8 +8,10 @@ import dev.inlay.rewriter.shuffle.MergedTexts;
 import dev.inlay.rewriter.shuffle.Segment;
 import dev.inlay.rewriter.shuffle.SegmentReader;
 import dev.inlay.rewriter.shuffle.Spool;
+import dev.inlay.rewriter.write.ChunkValues;
 import dev.inlay.rewriter.write.ColumnFormat;
 import dev.inlay.rewriter.write.EncodedChunk;
+import dev.inlay.rewriter.write.FileFormat;
 import dev.inlay.table.Column;
 import dev.inlay.zorder.StableSort;
 import java.io.IOException;
@@ -47,14 +49,15 @@ final class RowGroupBuilder {
 
   void build(int bucket, long weightLimit, OutputSlot file) throws IOException {
     for (Spool.Part part : worker.spool.parts(spools, bucket, weightLimit)) {
-      List<List<Segment>> columns = byColumn(worker.spool.load(spools, bucket, part));
+      List<List<Segment>> columns =
+          byColumn(worker.spool.load(spools, bucket, part), wave.format());
       int[] pageEnds = orderRows(columns);
       int rows = pageEnds[pageEnds.length - 1];
       worker.rowGroupBytes.resize(0);
       Probe probe = Probe.somewhereIn(pageEnds, columns.size() - 1, bucket);
       List<EncodedChunk> chunks = new ArrayList<>();
       for (ColumnFormat column : wave.format().columns()) {
-        load(columns, column.physical());
+        load(reader, columns, column.physical(), worker.values);
 
         probe.record(column.physical(), worker.values, order);
         chunks.add(
@@ -71,8 +74,8 @@ final class RowGroupBuilder {
   }
 
   /** Every column must come from the same batches, or rows would be torn apart. */
-  private List<List<Segment>> byColumn(List<Segment> segments) {
-    int count = wave.format().columns().size() + 1;
+  static List<List<Segment>> byColumn(List<Segment> segments, FileFormat format) {
+    int count = format.columns().size() + 1;
     int batches = segments.size() / count;
     for (int at = 0; at < segments.size(); at++) {
       if (batches == 0
@@ -100,7 +103,7 @@ final class RowGroupBuilder {
     for (int key = keys.size() - 1; key >= 0; key--) {
       Physical leaf = KeyLeaves.find(wave.format().schema(), keys.get(key));
       if (leaf != null) {
-        load(columns, leaf);
+        load(reader, columns, leaf, worker.values);
         sortPagesBy(leaf, ends);
       }
     }
@@ -152,12 +155,12 @@ final class RowGroupBuilder {
     }
   }
 
-  private void load(List<List<Segment>> columns, Physical leaf) {
-    worker.values.reset(leaf.maxRepetition(), leaf.maxDefinition());
+  /** Joins one column's segments, spread. */
+  static void load(
+      SegmentReader reader, List<List<Segment>> columns, Physical leaf, ChunkValues values) {
+    values.reset(leaf.maxRepetition(), leaf.maxDefinition());
     reader.read(
-        columns.get(leaf.leaf().index() + 1),
-        leaf.isText() ? leaf.leaf().index() : -1,
-        worker.values);
-    worker.values.batch().spread();
+        columns.get(leaf.leaf().index() + 1), leaf.isText() ? leaf.leaf().index() : -1, values);
+    values.batch().spread();
   }
 }

@@ -5,6 +5,7 @@ import dev.inlay.table.DeletedRows;
 import dev.inlay.table.ParquetFooter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.RowGroup;
@@ -16,7 +17,7 @@ import org.apache.parquet.format.RowGroup;
  * @param firstOrdinal the rows of the group before this split
  * @param firstBatch the batches of the group before this split
  */
-record Split(List<Unit> units, long rows, long firstOrdinal, int firstBatch, int batchRows) {
+public record Split(List<Unit> units, long rows, long firstOrdinal, int firstBatch, int batchRows) {
   private static final int MAX_OPEN_FILES = 64;
 
   /**
@@ -33,7 +34,8 @@ record Split(List<Unit> units, long rows, long firstOrdinal, int firstBatch, int
    * A row group with rows; {@code widestColumnBytes} is the most that one of its columns takes when
    * decoded.
    */
-  record Unit(DataFile file, int rowGroup, long firstRow, long rows, long widestColumnBytes) {}
+  public record Unit(
+      DataFile file, int rowGroup, long firstRow, long rows, long widestColumnBytes) {}
 
   static List<Unit> units(DataFile file, ParquetFooter footer) {
     List<Unit> units = new ArrayList<>();
@@ -92,6 +94,25 @@ record Split(List<Unit> units, long rows, long firstOrdinal, int firstBatch, int
       batch = Math.addExact(batch, split.batches());
     }
     return splits;
+  }
+
+  /** The same rows, read through stand-ins for their files. */
+  public Split withFiles(UnaryOperator<DataFile> standIn) {
+    return new Split(
+        units.stream()
+            .map(
+                unit ->
+                    new Unit(
+                        standIn.apply(unit.file),
+                        unit.rowGroup,
+                        unit.firstRow,
+                        unit.rows,
+                        unit.widestColumnBytes))
+            .toList(),
+        rows,
+        firstOrdinal,
+        firstBatch,
+        batchRows);
   }
 
   int batches() {

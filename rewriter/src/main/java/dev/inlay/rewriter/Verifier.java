@@ -1,9 +1,12 @@
 package dev.inlay.rewriter;
 
 import dev.inlay.rewriter.column.Codecs;
+import dev.inlay.table.DataFile;
 import dev.inlay.table.DeletedRows;
+import dev.inlay.table.FileSource;
 import dev.inlay.table.InlayException;
 import dev.inlay.table.Projection;
+import dev.inlay.table.Transaction;
 import dev.inlay.table.WrittenFile;
 import java.io.IOException;
 import java.util.Arrays;
@@ -70,6 +73,24 @@ final class Verifier {
       throw e;
     } catch (IOException | RuntimeException e) {
       throw mismatch(file.file().path() + " cannot be read back (" + e.getMessage() + ")", e);
+    }
+  }
+
+  long sumOfInput(FileSource files, DataFile input) {
+    return sumOfRows(
+        input.path(), files.open(input), input.projection(files.footer(input)), input.deleted());
+  }
+
+  long sumOfOutput(Transaction.NewFile output) {
+    return sumOfRows(output.path(), output.input(), null, DeletedRows.NONE);
+  }
+
+  /** The difference is the sums of a group's inputs less those of its outputs. */
+  static void checkNoDifference(List<DataFile> inputs, long difference) {
+    if (difference != 0) {
+      throw mismatch(
+          "the files that replace " + inputs.get(0).path() + " and its group hold other rows",
+          null);
     }
   }
 

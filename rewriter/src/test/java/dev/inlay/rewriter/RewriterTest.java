@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.inlay.rewriter.column.Buffer;
 import dev.inlay.rewriter.column.Codecs;
+import dev.inlay.rewriter.shuffle.Parcel;
 import dev.inlay.rewriter.shuffle.TempSpace;
 import dev.inlay.table.Column;
 import dev.inlay.table.DataFile;
@@ -35,6 +36,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -97,6 +99,61 @@ class RewriterTest {
     if (strategy == Strategy.SORT && ample) {
       assertThat(after).isSortedAccordingTo(plainOrder(table, keys));
     }
+  }
+
+  /** Parcels arrive in any order, in a bucket for each row group or for each part. */
+  @ParameterizedTest
+  @MethodSource("fewerSeeds")
+  void aDividedRewriteFillsEachFileAsAWholeOneDoes(int seed) throws IOException {
+    SplittableRandom random = new SplittableRandom(seed);
+    Table table = table(random, 1 + random.nextInt(5), 1 << (3 + random.nextInt(8)));
+    List<Column> keys = table.scan(column -> true).boundedColumns().stream().limit(2).toList();
+    Strategy strategy = random.nextInt(3) == 0 ? Strategy.SORT : Strategy.ZORDER;
+    Shape shape = new Shape(1 + random.nextInt(8), 1 + random.nextInt(3), 1 + random.nextInt(4));
+    Resources share =
+        new Resources(1, 40_000L << random.nextInt(12), new TempSpace(directory, Long.MAX_VALUE));
+    try (Rewriter whole = new Rewriter(table, share);
+        PartRewriter thread = new PartRewriter(share)) {
+      Map<Integer, WrittenFile> expected =
+          whole.rewrite(task(table, keys, strategy, shape, whole, false));
+      RewriteTask task = task(table, keys, strategy, shape, whole, false);
+      DividedRewrite divided =
+          new DividedRewrite(table, task, 1, share, 1 + random.nextInt(5), seed % 2 == 0 ? 1 : 100);
+      Division division = divided.division();
+      List<Parcel> parcels = new ArrayList<>();
+      thread.route(division, table, divided.splits(), rows -> {}).forEachRemaining(parcels::add);
+      Collections.shuffle(parcels, new Random(seed));
+
+      Map<Integer, WrittenFile> files = new TreeMap<>();
+      long tally = 0;
+      for (int part = 0; part < division.parts(); part++) {
+        int wanted = part;
+        PartRewriter.Written written =
+            thread.write(
+                division,
+                part,
+                parcels.stream()
+                    .filter(parcel -> division.partOfBucket(parcel.bucket()) == wanted)
+                    .map(Parcel::bytes)
+                    .iterator(),
+                task.outputs(),
+                rows -> {});
+        files.putAll(written.files());
+        tally += written.tally();
+      }
+
+      divided.checkEachRowOnce(tally);
+      assertThat(files.keySet()).isEqualTo(expected.keySet());
+      for (int number : files.keySet()) {
+        assertThat(counted(FileOracle.rows(files.get(number).file().input())))
+            .isEqualTo(counted(FileOracle.rows(expected.get(number).file().input())));
+        FileOracle.assertStatisticsHold(files.get(number).file().input());
+      }
+    }
+  }
+
+  static IntStream fewerSeeds() {
+    return seeds().filter(seed -> seed % 5 == 0);
   }
 
   static IntStream seeds() {
@@ -215,7 +272,7 @@ class RewriterTest {
    * The layout comes from the first row group alone, so it is lopsided and meets values that it
    * never saw.
    */
-  private List<WrittenFile> rewrite(
+  private RewriteTask task(
       Table table,
       List<Column> keys,
       Strategy strategy,
@@ -225,35 +282,42 @@ class RewriterTest {
       throws IOException {
     Path folder = Files.createTempDirectory(directory, "output");
     List<DataFile> inputs = table.scan(column -> false).files();
+    long rows = table.footer(inputs.get(0)).rowGroups().get(0).getNum_rows();
+    KeyRows picks =
+        rewriter
+            .sample(List.of(new RowWindow(inputs.get(0), 0, rows, (int) Math.min(rows, 200))), keys)
+            .get(0);
+    KeySample sample =
+        new KeySample(
+            picks,
+            IntStream.range(0, keys.size())
+                .mapToObj(
+                    key -> new RankedKey(picks, key, keys.get(key).type().order().isFloating()))
+                .toList());
+    return new RewriteTask(
+        inputs,
+        keys,
+        strategy.layout(sample, shape),
+        number -> {
+          Path path = folder.resolve(number + ".parquet");
+          return new Transaction.NewFile(
+              path.toString(), new LocalOutputFile(path), new LocalInputFile(path));
+        },
+        verifyAll,
+        work -> {});
+  }
+
+  private List<WrittenFile> rewrite(
+      Table table,
+      List<Column> keys,
+      Strategy strategy,
+      Shape shape,
+      Rewriter rewriter,
+      boolean verifyAll)
+      throws IOException {
     try (rewriter) {
-      long rows = table.footer(inputs.get(0)).rowGroups().get(0).getNum_rows();
-      KeyRows picks =
-          rewriter
-              .sample(
-                  List.of(new RowWindow(inputs.get(0), 0, rows, (int) Math.min(rows, 200))), keys)
-              .get(0);
-      KeySample sample =
-          new KeySample(
-              picks,
-              IntStream.range(0, keys.size())
-                  .mapToObj(
-                      key -> new RankedKey(picks, key, keys.get(key).type().order().isFloating()))
-                  .toList());
-      return List.copyOf(
-          rewriter
-              .rewrite(
-                  new RewriteTask(
-                      inputs,
-                      keys,
-                      strategy.layout(sample, shape),
-                      number -> {
-                        Path path = folder.resolve(number + ".parquet");
-                        return new Transaction.NewFile(
-                            path.toString(), new LocalOutputFile(path), new LocalInputFile(path));
-                      },
-                      verifyAll,
-                      work -> {}))
-              .values());
+      RewriteTask task = task(table, keys, strategy, shape, rewriter, verifyAll);
+      return List.copyOf(rewriter.rewrite(task).values());
     }
   }
 

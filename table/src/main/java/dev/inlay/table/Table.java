@@ -4,14 +4,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Predicate;
-import org.apache.parquet.io.InputFile;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A table in any format. Implementations are thread-safe, and only {@link #begin} and {@link #undo}
  * lead to a write.
  */
-public interface Table extends AutoCloseable {
+public interface Table extends FileSource, AutoCloseable {
   /** For people, such as "Iceberg v2" or "Parquet folder". */
   String format();
 
@@ -38,10 +37,6 @@ public interface Table extends AutoCloseable {
   default TableStatistics statistics(Snapshot snapshot) {
     return new PathStatistics(snapshot);
   }
-
-  InputFile open(DataFile file);
-
-  ParquetFooter footer(DataFile file);
 
   WriteSettings writeSettings();
 

@@ -32,7 +32,7 @@ final class CutTree implements Layout {
 
   private final Shape shape;
   private final int depth;
-  private final int[] sampledLeaves;
+  private final transient int[] sampledLeaves;
   private final TextCuts[] textCuts;
   private final long[] nodes;
 

@@ -6,6 +6,9 @@ package dev.inlay.zorder;
  * <p>Rows arrive as one <em>code</em> per key: {@link #NULL}, {@link #numberCode} or {@link
  * #textCode}. A row's <em>ordinal</em>, its position in the input, breaks ties, so even a constant
  * key fills files evenly.
+ *
+ * <p>A layout is copied field by field to other processes. What refers to the sample is transient,
+ * so a copy routes rows but cannot answer {@link #leafOfSampled}.
  */
 public interface Layout {
   /** Below every value's code, and above the least long so that it can be decremented. */

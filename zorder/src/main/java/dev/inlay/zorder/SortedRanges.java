@@ -8,7 +8,7 @@ import java.util.List;
 final class SortedRanges implements Layout {
   private final Shape shape;
   private final TextCuts[] textCuts;
-  private final int[] sampledLeaves;
+  private final transient int[] sampledLeaves;
 
   /** For each leaf but the first, the codes and the ordinal of the row at which it starts. */
   private final long[][] starts;

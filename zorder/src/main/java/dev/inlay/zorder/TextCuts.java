@@ -14,7 +14,7 @@ final class TextCuts {
   private static final VarHandle BIG_ENDIAN =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
-  private final RankedKey key;
+  private final transient RankedKey key;
   private final byte[][] cuts;
   private final int sharedPrefix;
 

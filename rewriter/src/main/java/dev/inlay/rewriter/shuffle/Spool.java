@@ -69,6 +69,14 @@ public final class Spool implements Closeable {
     return segment;
   }
 
+  /** Adds a copy of a segment that another process has routed. */
+  public void adopt(int bucket, Segment segment) {
+    int body = segment.length() - Segment.HEADER_BYTES;
+    long extraWeight = (long) segment.weight() - segment.length() - Segment.INDEX_BYTES;
+    Segment copy = add(bucket, segment.column(), segment.batch(), body, extraWeight);
+    System.arraycopy(segment.data, segment.from, copy.data, copy.from, segment.length());
+  }
+
   public boolean hasSpilled() {
     return file != null;
   }

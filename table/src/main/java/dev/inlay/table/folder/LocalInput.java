@@ -1,5 +1,6 @@
 package dev.inlay.table.folder;
 
+import dev.inlay.table.Address;
 import dev.inlay.table.InlayException;
 import java.io.EOFException;
 import java.io.IOException;
@@ -13,7 +14,7 @@ import org.apache.parquet.io.SeekableInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a local file through a channel, without Hadoop. */
-final class LocalInput implements InputFile {
+final class LocalInput implements InputFile, Address.Known {
   /** The JDK copies through a direct buffer of a call's size, and each thread keeps its largest. */
   static final int BYTES_PER_CALL = 256 << 10;
 
@@ -26,6 +27,11 @@ final class LocalInput implements InputFile {
   LocalInput(Path path, @Nullable Entry expected) {
     this.path = path;
     this.expected = expected;
+  }
+
+  @Override
+  public Address address() {
+    return Address.local(path);
   }
 
   @Override

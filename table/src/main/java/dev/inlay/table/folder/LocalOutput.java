@@ -20,9 +20,11 @@ final class LocalOutput implements OutputFile {
   private static final int BUFFER_BYTES = 32 << 10;
 
   private final Path path;
+  private final StandardOpenOption mode;
 
-  private LocalOutput(Path path) {
+  LocalOutput(Path path, StandardOpenOption mode) {
     this.path = path;
+    this.mode = mode;
   }
 
   static Transaction.NewFile newFile(Path directory, String name) {
@@ -31,7 +33,9 @@ final class LocalOutput implements OutputFile {
     }
     Path path = directory.resolve(name);
     return new Transaction.NewFile(
-        path.toString(), new LocalOutput(path), new LocalInput(path, null));
+        path.toString(),
+        new LocalOutput(path, StandardOpenOption.CREATE_NEW),
+        new LocalInput(path, null));
   }
 
   static void delete(Transaction.NewFile file) {
@@ -67,8 +71,7 @@ final class LocalOutput implements OutputFile {
 
   @Override
   public PositionOutputStream create(long blockSizeHint) throws IOException {
-    FileChannel channel =
-        FileChannel.open(path, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+    FileChannel channel = FileChannel.open(path, mode, StandardOpenOption.WRITE);
     OutputStream out = new BufferedOutputStream(Channels.newOutputStream(channel), BUFFER_BYTES);
     return new PositionOutputStream() {
       private long position;

@@ -1,5 +1,6 @@
 package dev.inlay.table.iceberg;
 
+import dev.inlay.table.Address;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.function.Supplier;
@@ -13,7 +14,14 @@ import org.apache.parquet.io.PositionOutputStream;
 import org.apache.parquet.io.SeekableInputStream;
 
 /** A file of any Iceberg storage as parquet-java wants it, failing with checked exceptions. */
-record ParquetFile(FileIO io, String location) implements InputFile, OutputFile {
+record ParquetFile(FileIO io, String location) implements InputFile, OutputFile, Address.Known {
+  @Override
+  public Address address() {
+    return io instanceof StorageIO storage
+        ? storage.address(location)
+        : Address.local(((LocalFileIO) io).path(location));
+  }
+
   @Override
   public long getLength() throws IOException {
     return checked(() -> io.newInputFile(location).getLength());

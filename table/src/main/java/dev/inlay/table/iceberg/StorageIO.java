@@ -2,6 +2,7 @@ package dev.inlay.table.iceberg;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.inlay.table.Address;
 import dev.inlay.table.InlayException;
 import dev.inlay.table.Secrets;
 import dev.inlay.table.s3.RangeStream;
@@ -87,6 +88,12 @@ public final class StorageIO implements FileIO, SupportsStorageCredentials {
 
   boolean isLocal(String location) {
     return local.reaches(location);
+  }
+
+  Address address(String location) {
+    return isLocal(location)
+        ? Address.local(local.path(location))
+        : new Address(location, store(location));
   }
 
   S3Store store(String location) {

@@ -1,5 +1,6 @@
 package dev.inlay.table.s3;
 
+import dev.inlay.table.Address;
 import java.io.IOException;
 import org.apache.parquet.io.DelegatingPositionOutputStream;
 import org.apache.parquet.io.DelegatingSeekableInputStream;
@@ -9,7 +10,7 @@ import org.apache.parquet.io.PositionOutputStream;
 import org.apache.parquet.io.SeekableInputStream;
 
 /** An object as parquet-java wants it. */
-public final class S3File implements InputFile, OutputFile {
+public final class S3File implements InputFile, OutputFile, Address.Known {
   private final S3Store store;
   private final String location;
   private volatile long bytes;
@@ -19,6 +20,11 @@ public final class S3File implements InputFile, OutputFile {
     this.store = store;
     this.location = location;
     this.bytes = bytes;
+  }
+
+  @Override
+  public Address address() {
+    return new Address(location, store);
   }
 
   @Override

@@ -41,6 +41,43 @@ public final class S3Settings {
                     || name.endsWith(".credential.provider.path"));
   }
 
+  /** Adds what AWS's variables say wherever the properties are silent. */
+  static Map<String, String> withEnvironment(
+      Map<String, String> properties, Map<String, String> environment) {
+    Map<String, String> all = new HashMap<>(properties);
+    endpoint(properties, environment).ifPresent(endpoint -> all.put("s3.endpoint", endpoint));
+    region(properties, environment).ifPresent(region -> all.put("s3.region", region));
+    Map<String, String> identity = AwsIdentity.of("s3", properties);
+    Optional<String> key = first(environment.get("AWS_ACCESS_KEY_ID"));
+    Optional<String> secret = first(environment.get("AWS_SECRET_ACCESS_KEY"));
+    if (key.isPresent()
+        && secret.isPresent()
+        && !Boolean.parseBoolean(identity.get("anonymous"))
+        && Stream.of("access-key-id", "profile-name").noneMatch(identity::containsKey)) {
+      all.put("s3.access-key-id", key.get());
+      all.put("s3.secret-access-key", secret.get());
+      first(environment.get("AWS_SESSION_TOKEN"))
+          .ifPresent(token -> all.put("s3.session-token", token));
+    }
+    return all;
+  }
+
+  private static Optional<String> endpoint(
+      Map<String, String> properties, Map<String, String> environment) {
+    return first(
+        properties.get("s3.endpoint"),
+        environment.get("AWS_ENDPOINT_URL_S3"),
+        environment.get("AWS_ENDPOINT_URL"));
+  }
+
+  private static Optional<String> region(
+      Map<String, String> properties, Map<String, String> environment) {
+    return first(
+        AwsIdentity.of("s3", properties).get("region"),
+        environment.get("AWS_REGION"),
+        environment.get("AWS_DEFAULT_REGION"));
+  }
+
   static Configuration configuration(
       Map<String, String> properties, Map<String, String> environment) {
     Configuration hadoop = new Configuration();
@@ -59,15 +96,9 @@ public final class S3Settings {
         PROVIDER,
         "org.apache.hadoop.fs.s3a.TemporaryAWSCredentialsProvider,org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider");
 
-    first(
-            properties.get("s3.endpoint"),
-            environment.get("AWS_ENDPOINT_URL_S3"),
-            environment.get("AWS_ENDPOINT_URL"))
+    endpoint(properties, environment)
         .ifPresent(endpoint -> hadoop.set("fs.s3a.endpoint", endpoint));
-    first(
-            AwsIdentity.of("s3", properties).get("region"),
-            environment.get("AWS_REGION"),
-            environment.get("AWS_DEFAULT_REGION"))
+    region(properties, environment)
         .ifPresent(region -> hadoop.set("fs.s3a.endpoint.region", region));
     Map<String, String> own = forHadoop(properties);
     if (own.containsKey("fs.s3a.endpoint") || hadoop.get("fs.s3a.endpoint") != null) {

@@ -59,6 +59,13 @@ public final class S3Store implements AutoCloseable {
     this.renewal = renewal;
   }
 
+  /** The properties with which another process reaches the same objects. They hold credentials. */
+  public Map<String, String> lend() {
+    return S3Settings.withEnvironment(
+        renewal != null && properties.containsKey("s3.session-token") ? renewal.get() : properties,
+        System.getenv());
+  }
+
   public static boolean reaches(String location) {
     return BUCKET_AND_KEY.matcher(location).matches() && !UNTIDY.matcher(location).find();
   }
