@@ -75,7 +75,8 @@ final class OptimizeCommand {
         arguments.has(Option.VERIFY),
         arguments.output(),
         arguments.retain(),
-        reach);
+        reach,
+        arguments.partitionBy());
   }
 
   private static RunReport optimize(

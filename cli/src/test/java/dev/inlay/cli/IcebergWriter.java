@@ -325,6 +325,11 @@ final class IcebergWriter {
   }
 
   private List<Located> read(String branch, Schema wanted) {
+    return read(branch, wanted, true);
+  }
+
+  /** Readers take identity partition values from the manifest, which hides what the file stores. */
+  List<Located> read(String branch, Schema wanted, boolean fromManifest) {
     List<Located> rows = new ArrayList<>();
     String mapping = table.properties().get("schema.name-mapping.default");
     for (FileScanTask task : tasks(branch)) {
@@ -336,7 +341,9 @@ final class IcebergWriter {
               TypeUtil.join(wanted, new Schema(MetadataColumns.ROW_POSITION)));
       Schema schema = filter.requiredSchema();
       Map<Integer, ?> constants =
-          PartitionUtil.constantsMap(task, IdentityPartitionConverters::convertConstant);
+          fromManifest
+              ? PartitionUtil.constantsMap(task, IdentityPartitionConverters::convertConstant)
+              : Map.of();
       try (var stored =
           Parquet.read(org.apache.iceberg.Files.localInput(task.file().location()))
               .project(schema)

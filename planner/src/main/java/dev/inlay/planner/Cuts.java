@@ -30,7 +30,7 @@ public final class Cuts {
     this.group = group;
     this.samples = samples;
     this.sample = sample;
-    layout = group.layout(sample, group.shape());
+    layout = group.layout(sample);
   }
 
   public Layout layout() {
@@ -45,6 +45,10 @@ public final class Cuts {
    * @param fileBytes the size of each of the layout's files as written; 0 if it got no rows
    */
   public Optional<Cuts> corrected(long[] fileBytes) {
+    if (group.isDivided()) {
+      // A partition's size is what it is.
+      return Optional.empty();
+    }
     double target = (double) group.goal().targetFileBytes();
     long total = Arrays.stream(fileBytes).sum();
     double mean = (double) total / fileBytes.length;

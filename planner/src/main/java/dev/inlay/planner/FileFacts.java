@@ -146,4 +146,8 @@ record FileFacts(
   static long dataBytes(List<FileFacts> files) {
     return files.stream().mapToLong(FileFacts::dataBytes).sum();
   }
+
+  static long weight(List<FileFacts> files) {
+    return files.stream().mapToLong(file -> file.weight).sum();
+  }
 }

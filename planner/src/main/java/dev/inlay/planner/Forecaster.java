@@ -11,8 +11,8 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Predicts the statistics of a group's new files, by laying a sample of it out as the rewrite will.
@@ -58,21 +58,35 @@ record Forecaster(Table table, List<Column> columns, TableSample tableSample) {
         group.layout(
             ofKeys(sample, group.goal().keys()),
             new Shape(shape.files(), shape.rowGroupsPerFile(), 1));
-    double rowsPerPick = (double) group.rows() / sample.size();
     int partition = group.inputs().get(0).box().partition();
     return new Move(
-        group,
-        new Boxes(
-            files(sample, layout, rowsPerPick, partition),
-            cells(sample, layout, 1).stream()
-                .map(rowGroup -> rowGroup.box(rowsPerPick, partition, true))
-                .toList()));
+        group, boxes(sample, layout, (double) group.rows() / sample.size(), file -> partition));
+  }
+
+  /** The files and row groups of a layout whose leaves are row groups. */
+  Boxes boxes(
+      KeySample sample, Layout layout, double rowsPerPick, IntUnaryOperator partitionOfFile) {
+    return new Boxes(
+        files(sample, layout, rowsPerPick, partitionOfFile),
+        cells(sample, layout, 1).stream()
+            .map(
+                cell ->
+                    cell.box(
+                        rowsPerPick,
+                        partitionOfFile.applyAsInt(cell.number / layout.shape().rowGroupsPerFile()),
+                        true))
+            .toList());
   }
 
   /** The files of a layout that was built on the rows of this sample. */
-  List<Box> files(KeySample sample, Layout layout, double rowsPerPick, int partition) {
+  List<Box> files(
+      KeySample sample, Layout layout, double rowsPerPick, IntUnaryOperator partitionOfFile) {
     return cells(sample, layout, layout.shape().leaves() / layout.shape().files()).stream()
-        .map(file -> recorded(file.box(rowsPerPick, partition, false), file.nans::get))
+        .map(
+            file ->
+                recorded(
+                    file.box(rowsPerPick, partitionOfFile.applyAsInt(file.number), false),
+                    file.nans::get))
         .toList();
   }
 
@@ -91,8 +105,8 @@ record Forecaster(Table table, List<Column> columns, TableSample tableSample) {
 
   private static List<Cell> cells(KeySample sample, Layout layout, int leavesPerCell) {
     List<Cell> cells =
-        Stream.generate(() -> new Cell(sample))
-            .limit(layout.shape().leaves() / leavesPerCell)
+        IntStream.range(0, layout.shape().leaves() / leavesPerCell)
+            .mapToObj(number -> new Cell(sample, number))
             .toList();
     for (int row = 0; row < sample.size(); row++) {
       cells.get(layout.leafOfSampled(row) / leavesPerCell).add(row);
@@ -102,6 +116,7 @@ record Forecaster(Table table, List<Column> columns, TableSample tableSample) {
 
   /** The ranks that the sampled rows of one file or row group span. */
   private static final class Cell {
+    final int number;
     final BitSet nans = new BitSet();
     private final KeySample sample;
     private final int[] min;
@@ -109,7 +124,8 @@ record Forecaster(Table table, List<Column> columns, TableSample tableSample) {
     int picks;
     private long nulls;
 
-    Cell(KeySample sample) {
+    Cell(KeySample sample, int number) {
+      this.number = number;
       this.sample = sample;
       min = new int[sample.keys().size()];
       max = new int[min.length];

@@ -1,12 +1,19 @@
 package dev.inlay.planner;
 
+import dev.inlay.table.Column;
 import dev.inlay.table.DataFile;
+import dev.inlay.table.partition.NewPartition;
 import dev.inlay.zorder.KeySample;
 import dev.inlay.zorder.Layout;
+import dev.inlay.zorder.Parts;
 import dev.inlay.zorder.Shape;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Files of one partition that merge exactly, share one layout and are committed together. */
+/**
+ * Files that merge exactly, share one layout and are committed together. They are of one partition,
+ * unless they move to new ones.
+ */
 public final class Group {
   /** Gives file sizes a standard error of about 3%. */
   private static final int SAMPLED_PER_FILE = 1000;
@@ -21,17 +28,46 @@ public final class Group {
   private final Shape shape;
   private final long rows;
 
+  private final @Nullable Scatter scatter;
+
   Group(List<FileFacts> inputs, Goal goal, Sizing sizing, Usage usage, long expectedBytes) {
+    this(inputs, goal, sizing, usage, sizing.shape(inputs, expectedBytes), null);
+  }
+
+  Group(List<FileFacts> inputs, Goal goal, Sizing sizing, Usage usage, Scatter scatter) {
+    this(inputs, goal, sizing, usage, scatter.shape(), scatter);
+  }
+
+  private Group(
+      List<FileFacts> inputs,
+      Goal goal,
+      Sizing sizing,
+      Usage usage,
+      Shape shape,
+      @Nullable Scatter scatter) {
+    this.scatter = scatter;
     this.usage = usage;
     this.inputs = inputs;
     this.goal = goal;
     this.sizing = sizing;
-    shape = sizing.shape(inputs, expectedBytes);
+    this.shape = shape;
     rows = FileFacts.rows(inputs);
   }
 
   public String partition() {
     return inputs.get(0).file().partition();
+  }
+
+  /** What its layout routes rows by. */
+  public List<Column> columns() {
+    return scatter == null ? goal.keys() : scatter.columns(goal.keys());
+  }
+
+  /**
+   * The new partition of each new file, by its number; empty if they stay in {@link #partition}.
+   */
+  public List<NewPartition> newPartitions() {
+    return scatter == null ? List.of() : scatter.partitionOfFiles();
   }
 
   public List<DataFile> files() {
@@ -57,7 +93,7 @@ public final class Group {
 
   /** About what its rows take in memory between routing and writing. */
   public long uncompressedBytes() {
-    return inputs.stream().mapToLong(FileFacts::weight).sum();
+    return FileFacts.weight(inputs);
   }
 
   public Shape shape() {
@@ -74,19 +110,36 @@ public final class Group {
    * whole.
    */
   public Cuts cut(KeyReader reader, int threads) {
-    long wanted =
-        Math.max((long) SAMPLED_PER_FILE * shape.files(), (long) SAMPLED_PER_PAGE * shape.leaves());
-    long affordable = sizing.limits().memoryBytes() / SAMPLE_BYTES_PER_VALUE / goal.keys().size();
-    long picks =
-        shape.leaves() == 1 ? 0 : Math.max(2L * shape.leaves(), Math.min(wanted, affordable));
-    Samples samples = new Samples(goal.keys(), reader, threads);
+    long leaves =
+        scatter == null ? shape.leaves() : scatter.shapes().stream().mapToLong(Shape::leaves).sum();
+    long wanted = Math.max((long) SAMPLED_PER_FILE * shape.files(), SAMPLED_PER_PAGE * leaves);
+    long affordable = sizing.limits().memoryBytes() / SAMPLE_BYTES_PER_VALUE / columns().size();
+    long picks = leaves == 1 ? 0 : Math.max(2 * leaves, Math.min(wanted, affordable));
+    Samples samples = new Samples(columns(), reader, threads);
     List<FileFacts.RowGroupFacts> rowGroups = FileFacts.rowGroups(inputs);
     return new Cuts(this, samples, samples.join(rowGroups, samples.readAll(rowGroups, picks)));
   }
 
+  /** Lays a sample of its {@link #columns} out. */
+  Layout layout(KeySample sample) {
+    if (scatter == null) {
+      return layout(sample, shape);
+    }
+    KeySample ofKeys = new KeySample(sample.rows(), sample.keys().subList(0, goal.keys().size()));
+    return scatter.around(layout(ofKeys, scatter.parts(sample, columns())), goal.keys());
+  }
+
   /** Lays a sample of its keys out. */
   Layout layout(KeySample sample, Shape leaves) {
-    return goal.strategy().layout(sample, leaves, usage.demand(inputs, sample));
+    return layout(sample, Parts.one(leaves));
+  }
+
+  Layout layout(KeySample sample, Parts parts) {
+    return goal.strategy().layout(sample, parts, usage.demand(inputs, sample));
+  }
+
+  boolean isDivided() {
+    return scatter != null;
   }
 
   Goal goal() {

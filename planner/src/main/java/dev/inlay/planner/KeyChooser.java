@@ -1,16 +1,21 @@
 package dev.inlay.planner;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.inlay.planner.Selection.Candidate;
 import dev.inlay.table.Column;
 import dev.inlay.table.Parallel;
+import dev.inlay.table.partition.PartitionField;
 import dev.inlay.zorder.Strategy;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -39,6 +44,8 @@ final class KeyChooser {
   private final List<Column> eligible;
   private final Map<List<Object>, Candidate> tried = new ConcurrentHashMap<>();
 
+  private final Map<String, PartitionField> fields = new HashMap<>();
+
   KeyChooser(Wish wish, Trials trials) {
     this.wish = wish;
     this.trials = trials;
@@ -62,7 +69,11 @@ final class KeyChooser {
     for (Column column : eligible.subList(0, Math.min(PARTITIONED_KEYS, eligible.size()))) {
       trials
           .partitionings(index(column))
-          .forEach(partitioning -> rivals.add(() -> trials.of(found, partitioning)));
+          .forEach(
+              partitioning -> {
+                fields.put(partitioning.field().toString(), partitioning.field());
+                rivals.add(() -> trials.of(found, partitioning));
+              });
     }
     List<Candidate> others = Parallel.map(rivals, trials.threads(), Supplier::get);
     for (Candidate other : others) {
@@ -72,6 +83,20 @@ final class KeyChooser {
         winner = other;
         leastRead = other.shareRead();
       }
+    }
+    Repartition repartition = wish.repartition();
+    double bar = CLEARLY * leastRead;
+    Optional<Candidate> partitioned =
+        others.stream()
+            .filter(
+                other ->
+                    repartition != null
+                        && other.shareRead() <= bar
+                        && Stream.ofNullable(fields.get(other.partitioning()))
+                            .anyMatch(repartition::allows))
+            .min(Comparator.comparingDouble(Candidate::shareRead));
+    if (partitioned.isPresent()) {
+      return selection(partitioned.get(), others, false);
     }
     List<Column> previous = eligible.stream().filter(wish.previous()).toList();
     boolean kept =
@@ -136,8 +161,15 @@ final class KeyChooser {
     eligible.stream()
         .filter(column -> !winner.keys().contains(column))
         .forEach(column -> reasons.add(whyNot(column, winner.keys())));
+    List<PartitionField> applied =
+        winner.partitioning().isEmpty()
+            ? wish.partitioning()
+            : List.of(requireNonNull(fields.get(winner.partitioning())));
+    if (applied.isEmpty() && wish.choosesPartitioning()) {
+      reasons.add(Partitioning.NONE_CHOSEN);
+    }
     others.stream()
-        .filter(other -> !other.partitioning().isEmpty())
+        .filter(other -> applied.isEmpty() && !other.partitioning().isEmpty())
         .min(Comparator.comparingDouble(Candidate::shareRead))
         .ifPresent(
             best ->
@@ -147,7 +179,7 @@ final class KeyChooser {
                             + best.partitioning()
                             + " is recommended: queries would read "
                             + percent(best.shareRead())
-                            + ". Inlay does not change a table's partitioning."
+                            + ". --partition-by applies it."
                         : "Partitioning would gain little or nothing: the best, by "
                             + best.partitioning()
                             + ", reads "
@@ -164,7 +196,11 @@ final class KeyChooser {
                     .thenComparing(candidate -> !candidate.chosen())
                     .thenComparing(Candidate::description))
             .toList();
-    return new Selection(goal, trials.speaksOfFiles() ? ranked : List.of(), reasons);
+    return new Selection(
+        Selection.given(goal, applied, reasons).goal(),
+        applied,
+        trials.speaksOfFiles() ? ranked : List.of(),
+        reasons);
   }
 
   private String whyNot(Column column, List<Column> keys) {

@@ -1,9 +1,18 @@
 package dev.inlay.planner;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.inlay.stats.workload.Constraint;
 import dev.inlay.stats.workload.Filter;
+import dev.inlay.table.Column;
+import dev.inlay.table.Value;
+import dev.inlay.table.partition.PartitionField;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
@@ -41,6 +50,35 @@ record Lookup(
       }
     }
     return false;
+  }
+
+  /** The buckets that it can match, if the field is a bucket and it names its column's values. */
+  Optional<Set<Object>> buckets(PartitionField field, List<Column> columns) {
+    if (field.kind() != PartitionField.Kind.BUCKET) {
+      return Optional.empty();
+    }
+    Function<Value, Object> hash = field.function();
+    Set<Object> buckets = new HashSet<>();
+    for (List<Term> terms : alternatives) {
+      Optional<Constraint> named =
+          terms.stream()
+              .filter(term -> columns.get(term.column).equals(field.column()))
+              .map(Term::constraint)
+              .filter(
+                  constraint ->
+                      constraint.isEquality()
+                          && !constraint.nulls()
+                          && constraint.intervals().stream().allMatch(point -> point.low() != null))
+              .findAny();
+      if (named.isEmpty()) {
+        return Optional.empty();
+      }
+      named
+          .get()
+          .intervals()
+          .forEach(point -> buckets.add(hash.apply(requireNonNull(point.low()))));
+    }
+    return Optional.of(buckets);
   }
 
   boolean has(Predicate<Term> wanted) {

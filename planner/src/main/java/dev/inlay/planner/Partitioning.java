@@ -2,6 +2,7 @@ package dev.inlay.planner;
 
 import dev.inlay.table.Column;
 import dev.inlay.table.Value;
+import dev.inlay.table.partition.PartitionField;
 import dev.inlay.zorder.KeySample;
 import dev.inlay.zorder.RankedKey;
 import java.time.LocalDate;
@@ -15,12 +16,11 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/**
- * A sample divided as a partition transform would divide the table.
- *
- * @param name as Iceberg writes it, such as {@code month(ts)}
- */
-record Partitioning(String name, List<Part> parts) {
+/** A sample divided as a partition transform would divide the table. */
+record Partitioning(PartitionField field, List<Part> parts) {
+  static final String NONE_CHOSEN =
+      "The partitioning stays: --partition-by auto takes only an unpartitioned table, and only a field that makes no small files and costs queries little.";
+
   /** Each costs a trial of its own. */
   private static final int MAX_PARTS = 128;
 
@@ -52,12 +52,16 @@ record Partitioning(String name, List<Part> parts) {
     List<Partitioning> found = new ArrayList<>();
     if (unit > 0) {
       // The first and the last period are always partly filled.
-      Stream.of("hour", "day", "month", "year")
-          .filter(period -> unit < SECONDS_PER_HOUR || !period.equals("hour"))
+      Stream.of(
+              PartitionField.Kind.HOUR,
+              PartitionField.Kind.DAY,
+              PartitionField.Kind.MONTH,
+              PartitionField.Kind.YEAR)
+          .filter(period -> unit < SECONDS_PER_HOUR || period != PartitionField.Kind.HOUR)
           .map(
               period ->
                   by(
-                      period + "(" + column.name() + ")",
+                      new PartitionField(column, period, 0),
                       sample,
                       key,
                       rank -> period(period, key.number(rank) * unit),
@@ -66,7 +70,13 @@ record Partitioning(String name, List<Part> parts) {
           .findFirst()
           .ifPresent(found::add);
     } else if (!column.type().order().isFloating() && key.distinctValues() <= MAX_PARTS) {
-      Stream.of(by(column.name(), sample, key, rank -> rank, part -> UnaryOperator.identity()))
+      Stream.of(
+              by(
+                  new PartitionField(column, PartitionField.Kind.IDENTITY, 0),
+                  sample,
+                  key,
+                  rank -> rank,
+                  part -> UnaryOperator.identity()))
           .filter(partitioning -> partitioning.fills(leastRows, 0))
           .forEach(found::add);
     }
@@ -79,7 +89,7 @@ record Partitioning(String name, List<Part> parts) {
       KeyScale scale = new KeyScale(key);
       Stream.of(
               by(
-                  "bucket(" + buckets + ", " + column.name() + ")",
+                  new PartitionField(column, PartitionField.Kind.BUCKET, buckets),
                   sample,
                   key,
                   rank -> bucket(scale.value(rank), buckets),
@@ -92,7 +102,7 @@ record Partitioning(String name, List<Part> parts) {
 
   /** Nulls are a partition of their own, after the others. */
   private static Partitioning by(
-      String name,
+      PartitionField field,
       KeySample sample,
       RankedKey key,
       IntToLongFunction partOfRank,
@@ -108,7 +118,7 @@ record Partitioning(String name, List<Part> parts) {
           .rows
           .add(row);
     }
-    return new Partitioning(name, List.copyOf(parts.values()));
+    return new Partitioning(field, List.copyOf(parts.values()));
   }
 
   private boolean fills(double leastRows, int exemptEnds) {
@@ -118,14 +128,14 @@ record Partitioning(String name, List<Part> parts) {
             .allMatch(part -> part.rows.size() >= leastRows);
   }
 
-  private static long period(String period, double seconds) {
+  private static long period(PartitionField.Kind period, double seconds) {
     LocalDate date =
         LocalDate.ofEpochDay(
             (long) Math.max(-MAX_DAYS, Math.min(MAX_DAYS, Math.floor(seconds / SECONDS_PER_DAY))));
     return switch (period) {
-      case "hour" -> (long) Math.floor(seconds / SECONDS_PER_HOUR);
-      case "day" -> date.toEpochDay();
-      case "month" -> date.getYear() * 12L + date.getMonthValue();
+      case HOUR -> (long) Math.floor(seconds / SECONDS_PER_HOUR);
+      case DAY -> date.toEpochDay();
+      case MONTH -> date.getYear() * 12L + date.getMonthValue();
       default -> date.getYear();
     };
   }

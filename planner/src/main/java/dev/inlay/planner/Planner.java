@@ -3,12 +3,16 @@ package dev.inlay.planner;
 import static java.util.Objects.requireNonNull;
 
 import dev.inlay.table.Column;
+import dev.inlay.table.DataFile;
 import dev.inlay.table.Parallel;
 import dev.inlay.table.Snapshot;
 import dev.inlay.table.Table;
+import dev.inlay.table.partition.PartitionField;
+import dev.inlay.table.partition.PartitionTarget;
 import dev.inlay.zorder.KeySample;
 import dev.inlay.zorder.Shape;
 import dev.inlay.zorder.Strategy;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -38,6 +42,7 @@ public final class Planner {
   private final Filters filters;
   private final @Nullable Queries queries;
   private final Selection selection;
+  private final Samples samples;
 
   /**
    * Reads what planning needs, and chooses the keys if the wish has none. The snapshot must have
@@ -53,7 +58,7 @@ public final class Planner {
     int picks =
         Math.max(
             FILTER_SAMPLE, Forecaster.sampleSize(sizing.shape(files, FileFacts.dataBytes(files))));
-    Samples samples = new Samples(columns, reader, limits.threads());
+    samples = new Samples(columns, reader, limits.threads());
     forecaster = new Forecaster(table, columns, TableSample.read(files, samples, picks));
     KeySample sample = forecaster.tableSample().of(files, FILTER_SAMPLE);
     filters = new Filters(sample);
@@ -73,20 +78,51 @@ public final class Planner {
                     new Trials(
                         families(files), sizing, forecaster, samples, requireNonNull(queries)))
                 .choose()
-            : Selection.given(
-                new Goal(
-                    wish.keys(),
-                    Objects.requireNonNullElse(wish.strategy(), Strategy.ZORDER),
-                    wish.targetFileBytes(),
-                    wish.fitted()));
+            : withGivenKeys(sample);
   }
 
-  public Plan plan(Scope scope) {
+  private Selection withGivenKeys(KeySample sample) {
+    Goal goal =
+        new Goal(
+            wish.keys(),
+            Objects.requireNonNullElse(wish.strategy(), Strategy.ZORDER),
+            wish.targetFileBytes(),
+            wish.fitted());
+    if (!wish.choosesPartitioning()) {
+      return Selection.given(goal, wish.partitioning(), List.of());
+    }
+    int fileCount = sizing.shape(files, FileFacts.dataBytes(files)).files();
+    boolean partitioned = files.stream().anyMatch(file -> !file.file().partition().isEmpty());
+    List<PartitionField> first =
+        wish.keys().stream()
+            .filter(key -> !partitioned)
+            .flatMap(
+                key ->
+                    Partitioning.of(key, columns.indexOf(key), sample, fileCount, false).stream())
+            .map(Partitioning::field)
+            .filter(requireNonNull(wish.repartition())::allows)
+            .limit(1)
+            .toList();
+    return Selection.given(
+        goal, first, first.isEmpty() ? List.of(Partitioning.NONE_CHOSEN) : List.of());
+  }
+
+  public Plan plan(Scope scope, Repartition.KeyScanner scanner) {
     Goal goal = selection.goal();
     Usage usage = queries == null ? new NarrowUsage(filters, goal) : queries.usage(goal.keys());
     List<FileFacts> included =
         files.stream().filter(file -> scope.includes().test(file.file())).toList();
-    List<List<FileFacts>> families = families(included.stream().filter(mayChange(scope)).toList());
+    Predicate<DataFile> stays =
+        selection.partitioning().isEmpty()
+            ? file -> true
+            : target().holds(selection.partitioning());
+    List<FileFacts> moving = included.stream().filter(file -> !stays.test(file.file())).toList();
+    List<List<FileFacts>> families =
+        families(
+            included.stream()
+                .filter(file -> stays.test(file.file()))
+                .filter(mayChange(scope))
+                .toList());
     List<FileChooser.Choice> choices =
         Parallel.map(
             families,
@@ -100,7 +136,14 @@ public final class Planner {
                         forecaster,
                         queries == null ? narrowUsage(family) : usage)
                     .choose());
-    List<Move> wanted = choices.stream().flatMap(choice -> choice.moves().stream()).toList();
+    List<Move> wanted = new ArrayList<>();
+    choices.forEach(choice -> wanted.addAll(choice.moves()));
+    if (!moving.isEmpty()) {
+      wanted.addAll(
+          new Divider(
+                  selection.partitioning(), target(), goal, sizing, forecaster, samples, partitions)
+              .moves(moving, usage, scope.maxBytes(), scanner));
+    }
     List<Move> moves = Move.within(scope.maxBytes(), wanted, usage);
     boolean overBudget =
         moves.size() < wanted.size()
@@ -125,6 +168,10 @@ public final class Planner {
                 queries == null ? List.<String>of() : queries.notes(after, table.writeSettings()))
             .flatMap(List::stream)
             .toList());
+  }
+
+  private PartitionTarget target() {
+    return requireNonNull(wish.repartition()).target();
   }
 
   /** Without its workload, a fitted layout would look poor and be undone. */
@@ -173,11 +220,12 @@ public final class Planner {
 
   private SkipRatios ratios(Boxes boxes) {
     List<Integer> keys = selection.goal().keys().stream().map(columns::indexOf).toList();
+    Queries judged = queries == null ? null : queries.knowing(partitions);
     SkipRatios ratios =
-        queries == null
+        judged == null
             ? SkipRatios.of(boxes, filters, keys)
-            : SkipRatios.of(boxes, filters, keys, queries.asRun());
-    return ratios.with(new Footprint(columns, boxes.files(), filters, queries));
+            : SkipRatios.of(boxes, filters, keys, judged.asRun());
+    return ratios.with(new Footprint(columns, boxes.files(), filters, judged));
   }
 
   private static List<List<FileFacts>> families(List<FileFacts> files) {

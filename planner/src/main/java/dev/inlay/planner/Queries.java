@@ -69,6 +69,18 @@ record Queries(
             .anyMatch(constraint -> constraint.hasUnknownLiteral()));
   }
 
+  /** With the partitions that the plan has added since. */
+  Queries knowing(Partitions partitions) {
+    return new Queries(
+        columns,
+        sample,
+        new Lookups(
+            asRun.all().stream().map(lookup -> partitions.withPlanned(lookup, columns)).toList()),
+        upcoming,
+        correlations,
+        guesses);
+  }
+
   Usage usage(List<Column> keys) {
     return usage(upcoming, keys);
   }

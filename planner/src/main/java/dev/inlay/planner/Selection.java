@@ -1,6 +1,7 @@
 package dev.inlay.planner;
 
 import dev.inlay.table.Column;
+import dev.inlay.table.partition.PartitionField;
 import dev.inlay.zorder.Strategy;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -8,10 +9,15 @@ import java.util.stream.Collectors;
 /**
  * The layout to reach, and how it was arrived at.
  *
+ * @param partitioning what the run applies; empty to keep the table's own
  * @param candidates what was weighed, the best first; empty if the keys were given
  * @param reasons why the winner won, as sentences
  */
-public record Selection(Goal goal, List<Candidate> candidates, List<String> reasons) {
+public record Selection(
+    Goal goal,
+    List<PartitionField> partitioning,
+    List<Candidate> candidates,
+    List<String> reasons) {
   /**
    * One way to lay the table out.
    *
@@ -47,7 +53,21 @@ public record Selection(Goal goal, List<Candidate> candidates, List<String> reas
     }
   }
 
-  static Selection given(Goal goal) {
-    return new Selection(goal, List.of(), List.of());
+  static Selection given(Goal goal, List<PartitionField> partitioning, List<String> reasons) {
+    // A partition's own column is constant in it, and no later run takes it for a key.
+    List<Column> keys =
+        goal.keys().stream()
+            .filter(
+                key ->
+                    !partitioning.contains(
+                        new PartitionField(key, PartitionField.Kind.IDENTITY, 0)))
+            .toList();
+    return new Selection(
+        keys.isEmpty()
+            ? goal
+            : new Goal(keys, goal.strategy(), goal.targetFileBytes(), goal.fitted()),
+        partitioning,
+        List.of(),
+        reasons);
   }
 }

@@ -28,9 +28,12 @@ record Sizing(long targetFileBytes, Limits limits) {
 
   /** {@code bytes} is what the files' rows are expected to take once rewritten. */
   Shape shape(List<FileFacts> inputs, long bytes) {
-    long rows = FileFacts.rows(inputs);
+    return shape(FileFacts.rows(inputs), FileFacts.weight(inputs), bytes);
+  }
+
+  Shape shape(long rows, long totalWeight, long bytes) {
     int files = (int) Math.max(1, Math.min(rows, fileCount(bytes)));
-    double weight = (double) inputs.stream().mapToLong(FileFacts::weight).sum() / files;
+    double weight = (double) totalWeight / files;
     Long setBytes = limits.rowGroupBytes();
     double wanted =
         setBytes != null

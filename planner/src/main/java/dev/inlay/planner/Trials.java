@@ -178,7 +178,11 @@ final class Trials {
                       usage));
     }
     return candidate(
-        keys, Strategy.ZORDER, partitioning.name(), rows / halves.heldOut().weight(), fileCount);
+        keys,
+        Strategy.ZORDER,
+        partitioning.field().toString(),
+        rows / halves.heldOut().weight(),
+        fileCount);
   }
 
   private List<Box> layOut(
@@ -195,7 +199,7 @@ final class Trials {
         sample,
         layout,
         (double) FileFacts.rows(subject.family) / subject.sample.size(),
-        subject.family.get(0).box().partition());
+        file -> subject.family.get(0).box().partition());
   }
 
   private Candidate candidate(

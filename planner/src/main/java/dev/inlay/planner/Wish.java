@@ -3,6 +3,7 @@ package dev.inlay.planner;
 import dev.inlay.stats.workload.Workload;
 import dev.inlay.table.Column;
 import dev.inlay.table.Snapshot;
+import dev.inlay.table.partition.PartitionField;
 import dev.inlay.zorder.Strategy;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param keys empty to have them chosen from the workload
  * @param strategy null to have it chosen with the keys, and Z-order otherwise
  * @param fitted whether the layout follows a workload, even if this run has none
+ * @param repartition null to keep the partitioning
  * @param previous the keys of the last run, which a choice gives up only for a clear gain
  */
 public record Wish(
@@ -24,7 +26,8 @@ public record Wish(
     long targetFileBytes,
     Workload workload,
     boolean fitted,
-    Predicate<Column> previous) {
+    Predicate<Column> previous,
+    @Nullable Repartition repartition) {
   /** Filters on further columns count as "may match". */
   private static final int MAX_FILTERED = 12;
 
@@ -50,6 +53,21 @@ public record Wish(
 
   /** The keys first. */
   List<Column> columns(Snapshot snapshot) {
-    return Stream.concat(keys.stream(), filtered(workload, snapshot).stream()).distinct().toList();
+    return Stream.of(
+            keys,
+            filtered(workload, snapshot),
+            partitioning().stream().map(PartitionField::column).toList())
+        .flatMap(List::stream)
+        .distinct()
+        .toList();
+  }
+
+  /** The fields that the user named. */
+  List<PartitionField> partitioning() {
+    return repartition == null ? List.of() : repartition.fields();
+  }
+
+  boolean choosesPartitioning() {
+    return repartition != null && repartition.fields().isEmpty();
   }
 }

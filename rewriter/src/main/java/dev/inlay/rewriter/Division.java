@@ -70,8 +70,8 @@ public record Division(
     }
 
     @Override
-    public void route(long[][] codes, int rows, long firstOrdinal, int[] leaves) {
-      fine.route(codes, rows, firstOrdinal, leaves);
+    public void routeParts(long[][] codes, int rows, long firstOrdinal, int[] leaves) {
+      fine.routeParts(codes, rows, firstOrdinal, leaves);
     }
 
     @Override

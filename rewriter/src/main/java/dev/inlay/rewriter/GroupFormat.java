@@ -143,7 +143,8 @@ final class GroupFormat {
               Objects.requireNonNullElse(settings.codec(), commonest),
               settings.compressionLevel(),
               bloomFilters[leaf.index()],
-              deltas));
+              deltas,
+              settings.chunks().apply(leaf)));
     }
     String createdBy =
         (hasParquetMrInt96 ? "parquet-mr version " + Version.VERSION_NUMBER : CREATED_BY)

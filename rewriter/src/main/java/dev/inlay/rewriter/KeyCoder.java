@@ -7,19 +7,20 @@ import dev.inlay.rewriter.column.TextPool;
 import dev.inlay.rewriter.read.ColumnReader;
 import dev.inlay.table.KeyOrder;
 import dev.inlay.zorder.Layout;
+import dev.inlay.zorder.Routing;
 import java.util.Arrays;
 
 /**
  * Turns one key's values into a layout's codes. A shared text is compared with the cuts only once.
  */
 final class KeyCoder {
-  private final Layout layout;
+  private final Routing layout;
   private final int key;
   private final Physical leaf;
   private long[] sharedCodes = {};
   private int coded;
 
-  KeyCoder(Layout layout, int key, Physical leaf) {
+  KeyCoder(Routing layout, int key, Physical leaf) {
     this.layout = layout;
     this.key = key;
     this.leaf = leaf;

@@ -12,6 +12,7 @@ import dev.inlay.table.RowWindow;
 import dev.inlay.table.Table;
 import dev.inlay.table.WrittenFile;
 import dev.inlay.zorder.KeyRows;
+import dev.inlay.zorder.Routing;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -75,6 +76,16 @@ public final class Rewriter implements AutoCloseable {
         (thread, at) ->
             samples[at] = KeySampler.read(table, windows.get(at), keys, workers.get(thread)));
     return List.of(samples);
+  }
+
+  /** Routes every row of some files by its keys, deleted ones too, and moves none. */
+  public void scan(List<DataFile> files, List<Column> keys, Routing routing) {
+    List<KeyScan> scans =
+        workers.stream().map(worker -> new KeyScan(table, keys, routing, worker)).toList();
+    Parallel.run(
+        files.size(),
+        workers.size(),
+        (thread, at) -> scans.get(thread).read(files.get(at), resources.sharedTextBytes()));
   }
 
   /**

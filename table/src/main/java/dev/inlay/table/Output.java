@@ -2,6 +2,8 @@ package dev.inlay.table;
 
 import dev.inlay.table.folder.NewBucketFolder;
 import dev.inlay.table.folder.NewFolder;
+import dev.inlay.table.partition.NewTableTarget;
+import dev.inlay.table.partition.PartitionTarget;
 import dev.inlay.table.s3.S3Store;
 import java.nio.file.Path;
 import java.util.Map;
@@ -48,6 +50,10 @@ public record Output(String location, boolean iceberg, Map<String, String> setti
       store.close();
       throw e;
     }
+  }
+
+  public PartitionTarget partitionTarget(Snapshot source) {
+    return new NewTableTarget(source, iceberg);
   }
 
   /** The finished table. */

@@ -12,8 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs numbered tasks on a fixed number of threads, the caller's among them. */
 public final class Parallel {
-  private static final ThreadLocal<@Nullable Runnable> CHECKPOINT =
-      new ThreadLocal<>();
+  private static final ThreadLocal<@Nullable Runnable> CHECKPOINT = new ThreadLocal<>();
 
   private Parallel() {}
 

@@ -1,5 +1,6 @@
 package dev.inlay.table;
 
+import dev.inlay.table.partition.PartitionTarget;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -91,6 +92,12 @@ public interface Table extends FileSource, AutoCloseable {
    */
   default boolean expiresReplacedFiles() {
     return false;
+  }
+
+  /** What partitioning this table anew in place takes, or throws REFUSED if its format cannot. */
+  default PartitionTarget partitionTarget() {
+    throw InlayException.refused(
+        "Only an Iceberg table can change its partitioning in place. Add --output PATH to write a partitioned copy.");
   }
 
   /** Takes the last run back, or throws REFUSED with the reason why it cannot. */

@@ -1,5 +1,6 @@
 package dev.inlay.table;
 
+import dev.inlay.table.partition.NewPartition;
 import java.util.List;
 import org.apache.parquet.io.InputFile;
 import org.apache.parquet.io.OutputFile;
@@ -21,6 +22,14 @@ public interface Transaction extends AutoCloseable {
    * @param name a file name never used before
    */
   NewFile create(String partition, String name);
+
+  /**
+   * As {@link #create(String, String)}, for rows that move to a new partition of a {@link
+   * PartitionTarget}. Its commit applies the partitioning.
+   */
+  default NewFile create(String partition, NewPartition target, String name) {
+    throw new UnsupportedOperationException("this format has no partition target");
+  }
 
   /** Deletes a file that will not be committed. */
   void discard(NewFile file);
@@ -60,7 +69,10 @@ public interface Transaction extends AutoCloseable {
   /** Where to write; {@code input} reads it back once written. */
   record NewFile(String path, OutputFile output, InputFile input) {}
 
-  /** Files of one partition, and the files that hold exactly their live rows. */
+  /**
+   * Some files, of one partition unless they move to new ones, and the files that hold exactly
+   * their live rows.
+   */
   record Replacement(String partition, List<DataFile> inputs, List<WrittenFile> outputs) {}
 
   /** A replacement that was not committed, with the reason for the user. */

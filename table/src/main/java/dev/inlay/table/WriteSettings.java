@@ -1,6 +1,7 @@
 package dev.inlay.table;
 
 import java.util.Set;
+import java.util.function.Function;
 import org.apache.parquet.format.CompressionCodec;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +18,26 @@ public record WriteSettings(
     @Nullable CompressionCodec codec,
     @Nullable Integer compressionLevel,
     Set<Column> bloomFilterColumns,
-    boolean deltaEncodings) {
+    boolean deltaEncodings,
+    Function<ParquetSchema.Leaf, ChunkSettings> chunks) {
+  /** For a format that has no settings for pages. */
+  public WriteSettings(
+      long targetFileBytes,
+      @Nullable Long rowGroupBytes,
+      @Nullable CompressionCodec codec,
+      @Nullable Integer compressionLevel,
+      Set<Column> bloomFilterColumns,
+      boolean deltaEncodings) {
+    this(
+        targetFileBytes,
+        rowGroupBytes,
+        codec,
+        compressionLevel,
+        bloomFilterColumns,
+        deltaEncodings,
+        leaf -> ChunkSettings.DEFAULT);
+  }
+
   /** For a table without settings of its own. */
   public static final WriteSettings DEFAULT =
       new WriteSettings(128_000_000, null, null, null, Set.of(), true);

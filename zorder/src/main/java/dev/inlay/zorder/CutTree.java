@@ -1,6 +1,5 @@
 package dev.inlay.zorder;
 
-import java.util.Arrays;
 import java.util.BitSet;
 
 /**
@@ -66,7 +65,7 @@ final class CutTree implements Layout {
   }
 
   @Override
-  public void route(long[][] codes, int rows, long firstOrdinal, int[] leaves) {
+  public void routeParts(long[][] codes, int rows, long firstOrdinal, int[] leaves) {
     long[] block = new long[powerOfTwoFrom(codes.length * BLOCK_ROWS)];
     int[] at = new int[BLOCK_ROWS];
     for (int from = 0; from < rows; from += BLOCK_ROWS) {
@@ -74,11 +73,18 @@ final class CutTree implements Layout {
       for (int key = 0; key < codes.length; key++) {
         System.arraycopy(codes[key], from, block, key * BLOCK_ROWS, count);
       }
-      Arrays.fill(at, 0);
+      startAtRoots(leaves, from, count, at);
       for (int level = 0; level < depth; level++) {
         descend(nodes, block, count, firstOrdinal + from, at);
       }
       numberLeaves(at, count, leaves, from);
+    }
+  }
+
+  /** The first nodes are the roots of the parts. */
+  private static void startAtRoots(int[] parts, int from, int count, int[] at) {
+    for (int row = 0; row < count; row++) {
+      at[row] = parts[from + row] * NODE_LONGS;
     }
   }
 

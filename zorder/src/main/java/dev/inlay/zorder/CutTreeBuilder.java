@@ -18,7 +18,8 @@ final class CutTreeBuilder {
 
   private final KeySample sample;
   private final Shape shape;
-  private final int[] partsAtLevel;
+  private final Parts parts;
+  private int[] partsAtLevel = {};
   private final int[] leavesPerPart;
   private final int[][] sortedRows;
   private final CutChooser chooser;
@@ -26,7 +27,7 @@ final class CutTreeBuilder {
   private final int[] sampledLeaves;
   private final int[] goesRight;
   private final int[] spare;
-  private int nodeCount = 1;
+  private int nodeCount;
   private int depth;
 
   /**
@@ -43,21 +44,36 @@ final class CutTreeBuilder {
     }
   }
 
-  CutTreeBuilder(KeySample sample, Shape shape, Demand demand) {
+  CutTreeBuilder(KeySample sample, Parts parts, Demand demand) {
     this.sample = sample;
-    this.shape = shape;
-    partsAtLevel = new int[] {shape.files(), shape.rowGroupsPerFile(), shape.pagesPerRowGroup()};
+    this.parts = parts;
+    shape = parts.shape();
+    nodeCount = parts.shapes().size();
     leavesPerPart = new int[] {shape.leaves() / shape.files(), shape.pagesPerRowGroup(), 1};
     sortedRows = sample.keys().stream().map(RankedKey::sortedRows).toArray(int[][]::new);
     chooser = new CutChooser(sample, sortedRows, demand);
-    nodes = new CutTree.Node[2 * shape.leaves() - 1];
+    nodes = new CutTree.Node[2 * parts.shapes().stream().mapToInt(Shape::leaves).sum()];
     sampledLeaves = new int[sample.size()];
     goesRight = new int[sample.size()];
     spare = new int[sample.size()];
   }
 
   CutTree build() {
-    grow(0, 0, 0, wholeLevel(0, sample.size(), 0));
+    int[] ends = {};
+    for (int[] rows : sortedRows) {
+      ends = parts.gather(rows);
+    }
+    int firstFile = 0;
+    for (int part = 0; part < ends.length; part++) {
+      Shape own = parts.shapes().get(part);
+      partsAtLevel = new int[] {own.files(), own.rowGroupsPerFile(), own.pagesPerRowGroup()};
+      grow(
+          part,
+          0,
+          firstFile * leavesPerPart[0],
+          wholeLevel(part == 0 ? 0 : ends[part - 1], ends[part], 0));
+      firstFile += own.files();
+    }
     return new CutTree(sample, shape, Arrays.copyOf(nodes, nodeCount), depth, sampledLeaves);
   }
 

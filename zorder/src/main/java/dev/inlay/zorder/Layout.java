@@ -1,5 +1,7 @@
 package dev.inlay.zorder;
 
+import java.util.Arrays;
+
 /**
  * Assigns every row to a leaf. Immutable.
  *
@@ -10,7 +12,7 @@ package dev.inlay.zorder;
  * <p>A layout is copied field by field to other processes. What refers to the sample is transient,
  * so a copy routes rows but cannot answer {@link #leafOfSampled}.
  */
-public interface Layout {
+public interface Layout extends Routing {
   /** Below every value's code, and above the least long so that it can be decremented. */
   long NULL = Long.MIN_VALUE + 1;
 
@@ -34,15 +36,21 @@ public interface Layout {
     return code < SHIFTED_BELOW ? code - 2 : code;
   }
 
-  long textCode(int key, byte[] data, int from, int length);
-
   Shape shape();
 
   /** Whether the rows inside a leaf must be sorted too; otherwise they keep their input order. */
   boolean sortsRows();
 
-  /** Sets {@code leaves[row]} for consecutive rows, given {@code codes[key][row]}. */
-  void route(long[][] codes, int rows, long firstOrdinal, int[] leaves);
+  @Override
+  default void route(long[][] codes, int rows, long firstOrdinal, int[] leaves) {
+    Arrays.fill(leaves, 0, rows, 0);
+    routeParts(codes, rows, firstOrdinal, leaves);
+  }
+
+  /**
+   * As {@link #route}, where {@code leaves} first holds each row's number among the {@link Parts}.
+   */
+  void routeParts(long[][] codes, int rows, long firstOrdinal, int[] leaves);
 
   /** The leaf of a row of the sample that this layout was built from. */
   int leafOfSampled(int row);

@@ -10,52 +10,82 @@ final class SortedRanges implements Layout {
   private final TextCuts[] textCuts;
   private final transient int[] sampledLeaves;
 
-  /** For each leaf but the first, the codes and the ordinal of the row at which it starts. */
+  /** For each range, the codes and the ordinal of the row at which it starts. */
   private final long[][] starts;
 
-  SortedRanges(KeySample sample, Shape shape) {
-    this.shape = shape;
+  private final int[] leafOfRange;
+  private final int[] firstRangeOfPart;
+
+  SortedRanges(KeySample sample, Parts parts) {
+    shape = parts.shape();
     List<RankedKey> keys = sample.keys();
     int[] sorted = StableSort.identity(sample.size());
     StableSort sorter = new StableSort();
     for (int key = keys.size() - 1; key >= 0; key--) {
       sorter.byNumber(sorted, 0, sorted.length, keys.get(key)::rank);
     }
-    int[] firstRows = new int[shape.leaves() - 1];
+    int[] firstRows = new int[parts.shapes().stream().mapToInt(Shape::leaves).sum()];
+    leafOfRange = new int[firstRows.length];
+    firstRangeOfPart = new int[parts.shapes().size() + 1];
     sampledLeaves = new int[sorted.length];
-    for (int leaf = 1; leaf < shape.leaves(); leaf++) {
-      firstRows[leaf - 1] = sorted[firstPosition(leaf)];
-      for (int at = firstPosition(leaf); at < firstPosition(leaf + 1); at++) {
-        sampledLeaves[sorted[at]] = leaf;
-      }
-    }
+    divide(parts, sorted, firstRows);
     textCuts = new TextCuts[keys.size()];
     starts = new long[firstRows.length][keys.size() + 1];
     for (int key = 0; key < keys.size(); key++) {
       BitSet ranks = new BitSet();
-      Arrays.stream(firstRows).map(keys.get(key)::rank).forEach(ranks::set);
+      Arrays.stream(firstRows).filter(row -> row >= 0).map(keys.get(key)::rank).forEach(ranks::set);
       textCuts[key] = new TextCuts(keys.get(key), ranks);
       for (int at = 0; at < firstRows.length; at++) {
+        if (firstRows[at] < 0) {
+          continue;
+        }
         starts[at][key] = textCuts[key].codeOfRank(keys.get(key).rank(firstRows[at]));
         starts[at][keys.size()] = sample.rows().ordinal(firstRows[at]);
       }
     }
   }
 
-  private int firstPosition(int leaf) {
-    return (int) ((long) leaf * sampledLeaves.length / shape.leaves());
-  }
-
-  @Override
-  public void route(long[][] codes, int rows, long firstOrdinal, int[] leaves) {
-    for (int row = 0; row < rows; row++) {
-      leaves[row] = leafOf(codes, row, firstOrdinal + row);
+  /**
+   * Gives the ranges of each part equal shares of its rows. A part without any has one range, and
+   * no first row.
+   */
+  private void divide(Parts parts, int[] sorted, int[] firstRows) {
+    int[] ends = parts.gather(sorted);
+    int range = 0;
+    int firstFile = 0;
+    for (int part = 0; part < ends.length; part++) {
+      Shape own = parts.shapes().get(part);
+      int from = part == 0 ? 0 : ends[part - 1];
+      long rows = (long) ends[part] - from;
+      for (int leaf = 0; leaf < (rows == 0 ? 1 : own.leaves()); leaf++, range++) {
+        int rowGroup = leaf / own.pagesPerRowGroup();
+        int file = firstFile + rowGroup / own.rowGroupsPerFile();
+        leafOfRange[range] =
+            (file * shape.rowGroupsPerFile() + rowGroup % own.rowGroupsPerFile())
+                    * shape.pagesPerRowGroup()
+                + leaf % own.pagesPerRowGroup();
+        int first = from + (int) (leaf * rows / own.leaves());
+        firstRows[range] = rows == 0 ? -1 : sorted[first];
+        for (int at = first; at < from + (leaf + 1) * rows / own.leaves(); at++) {
+          sampledLeaves[sorted[at]] = leafOfRange[range];
+        }
+      }
+      firstRangeOfPart[part + 1] = range;
+      firstFile += own.files();
     }
   }
 
-  private int leafOf(long[][] codes, int row, long ordinal) {
-    int low = 0;
-    for (int high = starts.length; low < high; ) {
+  @Override
+  public void routeParts(long[][] codes, int rows, long firstOrdinal, int[] leaves) {
+    for (int row = 0; row < rows; row++) {
+      leaves[row] = leafOf(codes, row, firstOrdinal + row, leaves[row]);
+    }
+  }
+
+  /** A part's first range takes all below the second, so its start is never compared. */
+  private int leafOf(long[][] codes, int row, long ordinal, int part) {
+    int low = firstRangeOfPart[part] + 1;
+    for (int high = firstRangeOfPart[part + 1]; low < high; ) {
       int middle = (low + high) >>> 1;
       long[] start = starts[middle];
       int key = 0;
@@ -68,7 +98,7 @@ final class SortedRanges implements Layout {
         low = middle + 1;
       }
     }
-    return low;
+    return leafOfRange[low - 1];
   }
 
   @Override

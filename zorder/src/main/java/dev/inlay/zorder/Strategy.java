@@ -9,9 +9,13 @@ public enum Strategy {
 
   /** Lays the sampled rows out. The sample must not be empty. */
   public Layout layout(KeySample sample, Shape shape, Demand demand) {
+    return layout(sample, Parts.one(shape), demand);
+  }
+
+  public Layout layout(KeySample sample, Parts parts, Demand demand) {
     return this == ZORDER
-        ? new CutTreeBuilder(sample, shape, demand).build()
-        : new SortedRanges(sample, shape);
+        ? new CutTreeBuilder(sample, parts, demand).build()
+        : new SortedRanges(sample, parts);
   }
 
   /** For narrow filters on each key, equally often. */

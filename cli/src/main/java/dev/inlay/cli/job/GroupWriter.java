@@ -8,6 +8,7 @@ import dev.inlay.rewriter.RewriteTask;
 import dev.inlay.rewriter.Rewriter;
 import dev.inlay.table.Transaction;
 import dev.inlay.table.WrittenFile;
+import dev.inlay.table.partition.NewPartition;
 import dev.inlay.zorder.Layout;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +22,7 @@ import java.util.function.IntFunction;
  */
 final class GroupWriter {
   private final Transaction transaction;
-  private final Goal goal;
+
   private final boolean verify;
   private final Progress progress;
   private final FileNames names;
@@ -29,7 +30,7 @@ final class GroupWriter {
 
   GroupWriter(Transaction transaction, Goal goal, boolean verify, Progress progress) {
     this.transaction = transaction;
-    this.goal = goal;
+
     this.verify = verify;
     this.progress = progress;
     names = new FileNames(goal);
@@ -53,12 +54,17 @@ final class GroupWriter {
 
   private Map<Integer, WrittenFile> write(Group group, Layout layout, Rewriter rewriter) {
     IntFunction<String> name = names.newGroup();
+    List<NewPartition> partitions = group.newPartitions();
     return rewriter.rewrite(
         new RewriteTask(
             group.files(),
-            goal.keys(),
+            group.columns(),
             layout,
-            number -> transaction.create(group.partition(), name.apply(number)),
+            number ->
+                partitions.isEmpty()
+                    ? transaction.create(group.partition(), name.apply(number))
+                    : transaction.create(
+                        group.partition(), partitions.get(number), name.apply(number)),
             verify,
             progress::advance));
   }

@@ -3,6 +3,7 @@ package dev.inlay.cli.job;
 import dev.inlay.planner.Goal;
 import dev.inlay.planner.Keys;
 import dev.inlay.planner.Remembered;
+import dev.inlay.planner.Repartition;
 import dev.inlay.planner.Wish;
 import dev.inlay.stats.workload.Workload;
 import dev.inlay.table.Column;
@@ -44,16 +45,46 @@ public final class Intent {
   }
 
   private boolean namesKeys() {
-    return !request.columns().isEmpty() || stored != null || !table.sortColumns().isEmpty();
+    return !request.columns().isEmpty()
+        || stored != null
+        || !table.sortColumns().isEmpty()
+        || !partitionColumns().isEmpty();
   }
 
   /** The columns whose bounds planning needs. */
   Predicate<Column> bounded() {
     QuerySource queries = request.queries();
     return Keys.named(request.columns().isEmpty() ? table.sortColumns() : request.columns())
+        .or(Keys.named(partitionColumns()))
         .or(this::wasKey)
         .or(request.reach()::needs)
         .or(column -> queries != null && queries.log().mentions(column));
+  }
+
+  private List<String> partitionColumns() {
+    return request.partitionBy() == null ? List.of() : request.partitionBy().columns();
+  }
+
+  private @Nullable Repartition repartition(Snapshot snapshot) {
+    return request.partitionBy() == null
+        ? null
+        : request.partitionBy().bind(table, snapshot, request.output());
+  }
+
+  /** Where the partitioning is about to be replaced, its columns can be keys again. */
+  private Keys keys(List<String> names, Snapshot snapshot) {
+    boolean replaced = !partitionColumns().isEmpty() && request.output() == null;
+    return Keys.resolve(
+        names,
+        replaced
+            ? new Snapshot(
+                snapshot.columns(),
+                snapshot.boundedColumns(),
+                List.of(),
+                snapshot.files(),
+                snapshot.refusals(),
+                snapshot.notes())
+            : snapshot);
   }
 
   private boolean wasKey(Column column) {
@@ -70,12 +101,18 @@ public final class Intent {
     Keys keys =
         request.columns().isEmpty()
             ? new Keys(List.of(), List.of())
-            : Keys.resolve(request.columns(), snapshot);
+            : keys(request.columns(), snapshot);
     if (filtered.stream()
         .anyMatch(column -> keys.columns().isEmpty() || keys.columns().contains(column))) {
       return new Resolved(
           new Wish(
-              keys.columns(), request.strategy(), targetFileBytes(), workload, true, this::wasKey),
+              keys.columns(),
+              request.strategy(),
+              targetFileBytes(),
+              workload,
+              true,
+              this::wasKey,
+              repartition(snapshot)),
           keys.notes());
     }
     List<String> notes = new ArrayList<>(workload.sentences());
@@ -108,6 +145,10 @@ public final class Intent {
       throw InlayException.refused(
           "The layout that this table remembers is damaged, or from a later release of Inlay. Name the keys with --columns.");
     }
+    if (table.sortColumns().isEmpty()) {
+      notes.add("The keys are the columns of --partition-by.");
+      return named(partitionColumns(), Strategy.ZORDER, false, notes, snapshot);
+    }
     notes.add("The keys are those of the table's sort order.");
     return named(table.sortColumns(), Strategy.SORT, false, notes, snapshot);
   }
@@ -118,7 +159,7 @@ public final class Intent {
       boolean fitted,
       List<String> notes,
       Snapshot snapshot) {
-    Keys keys = Keys.resolve(names, snapshot);
+    Keys keys = keys(names, snapshot);
     return new Resolved(
         new Wish(
             keys.columns(),
@@ -126,7 +167,8 @@ public final class Intent {
             targetFileBytes(),
             Workload.NONE,
             fitted,
-            this::wasKey),
+            this::wasKey,
+            repartition(snapshot)),
         Stream.concat(notes.stream(), keys.notes().stream()).toList());
   }
 

@@ -89,7 +89,9 @@ public final class OptimizeJob {
                   () -> new Planner(table, snapshot, wished.wish(), limits, rewriter::sample))
               .orElse(null);
       Plan plan =
-          planner == null ? null : deadline.beforeReserve(() -> planner.plan(scope)).orElse(null);
+          planner == null
+              ? null
+              : deadline.beforeReserve(() -> planner.plan(scope, rewriter::scan)).orElse(null);
       if (planner == null || plan == null) {
         return Outcome.unplanned(snapshot, Needs.of(List.of(), machine), true);
       }

@@ -24,4 +24,5 @@ public record Request(
     boolean verify,
     @Nullable Output output,
     Duration retain,
-    Reach reach) {}
+    Reach reach,
+    @Nullable PartitionRequest partitionBy) {}

@@ -2,6 +2,7 @@ package dev.inlay.cli.options;
 
 import dev.inlay.cli.job.Deadline;
 import dev.inlay.cli.job.Machine;
+import dev.inlay.cli.job.PartitionRequest;
 import dev.inlay.planner.Scope;
 import dev.inlay.table.Access;
 import dev.inlay.table.InlayException;
@@ -176,6 +177,11 @@ public final class Arguments {
       throw Option.THREADS.refuse(text, "Give a whole number from 1 to 9999.");
     }
     return Integer.parseInt(text);
+  }
+
+  public @Nullable PartitionRequest partitionBy() {
+    String text = text(Option.PARTITION_BY);
+    return text == null ? null : PartitionRequest.parse(text);
   }
 
   public @Nullable String where() {

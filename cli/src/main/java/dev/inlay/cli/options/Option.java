@@ -18,6 +18,7 @@ public enum Option {
   DRY_RUN("", "Show the plan, its gain and its cost; write nothing"),
   STRATEGY("zorder|sort", "zorder (default) serves every key, sort mainly the first"),
   TARGET_FILE_SIZE("SIZE", "Default: the table's own setting, else 128MB"),
+  PARTITION_BY("auto|SPEC", "Partition anew, such as day(ts),region; a folder needs --output"),
   FULL("", "Rewrite even what is well laid out"),
   MAX_REWRITE("SIZE", "Replace at most this much, the best gains first"),
   MAX_TIME("TIME", "Stop cleanly within this time, and keep what is finished"),
@@ -36,7 +37,7 @@ public enum Option {
   VERSION("", "Show the version");
 
   /** Reserved, so that they are told apart from typing errors. */
-  static final Set<String> PLANNED = Set.of("--partition-by", "--report");
+  static final Set<String> PLANNED = Set.of("--report");
 
   private final String label;
   private final String description;

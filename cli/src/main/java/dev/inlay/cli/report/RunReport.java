@@ -121,6 +121,9 @@ public record RunReport(
                 ? " (target size " + Units.bytes(plan.goal().targetFileBytes())
                 : " (" + Units.bytes(outcome.bytesWritten()))
             + "), "
+            + (partitioning().isEmpty()
+                ? ""
+                : "partitioned by " + String.join(", ", partitioning()) + " and ")
             + (strategy() == Strategy.SORT ? "sorted" : "Z-ordered")
             + " by "
             + String.join(", ", keys());
@@ -236,6 +239,7 @@ public record RunReport(
     json.put("status", outcome.status().name().toLowerCase(Locale.ROOT).replace('_', '-'));
     table.writeJson(json);
     json.put("keys", keys())
+        .put("partitionBy", partitioning())
         .put("strategy", strategy().name().toLowerCase(Locale.ROOT))
         .put("rows", outcome.before().rows())
         .put("deletedRows", outcome.before().deletedRows())
@@ -312,5 +316,11 @@ public record RunReport(
     return outcome.plan() == null
         ? List.of()
         : outcome.plan().goal().keys().stream().map(Column::name).toList();
+  }
+
+  private List<String> partitioning() {
+    return outcome.plan() == null
+        ? List.of()
+        : outcome.plan().selection().partitioning().stream().map(Object::toString).toList();
   }
 }

@@ -277,7 +277,8 @@ class ChoosingTest {
         false,
         null,
         Duration.ZERO,
-        Reach.ALL);
+        Reach.ALL,
+        null);
   }
 
   private static double shareRead(Plan plan) {

@@ -42,7 +42,8 @@ class DeadlineTest {
             false,
             null,
             Duration.ZERO,
-            Reach.ALL);
+            Reach.ALL,
+            null);
     rows = table.fingerprint();
   }
 

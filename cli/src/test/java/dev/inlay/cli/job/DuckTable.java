@@ -76,7 +76,8 @@ final class DuckTable implements AutoCloseable {
             false,
             null,
             Duration.ZERO,
-            Reach.ALL));
+            Reach.ALL,
+            null));
   }
 
   Outcome run(Request request) {

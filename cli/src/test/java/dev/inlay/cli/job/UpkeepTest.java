@@ -107,6 +107,7 @@ class UpkeepTest {
         false,
         null,
         Duration.ZERO,
-        new Reach(null, Duration.ZERO, budget));
+        new Reach(null, Duration.ZERO, budget),
+        null);
   }
 }

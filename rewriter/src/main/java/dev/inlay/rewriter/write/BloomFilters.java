@@ -3,6 +3,7 @@ package dev.inlay.rewriter.write;
 import dev.inlay.rewriter.column.Buffer;
 import dev.inlay.rewriter.column.Physical;
 import dev.inlay.rewriter.column.TextPool;
+import dev.inlay.table.ChunkSettings;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
@@ -18,8 +19,6 @@ import org.apache.parquet.format.Util;
 
 /** Builds a chunk's bloom filter, sized by its own distinct values. */
 final class BloomFilters {
-  /** Sizes are powers of two, so the real rate lies between this and a thirtieth of it. */
-  private static final double FALSE_POSITIVES = 0.02;
 
   private static final XxHash HASH = new XxHash();
 
@@ -29,8 +28,9 @@ final class BloomFilters {
    * Returns the filter as it is stored, header first. Unless the numbers are {@code distinct}, it
    * counts them first.
    */
-  static Buffer ofNumbers(Physical physical, long[] values, int count, boolean distinct)
+  static Buffer ofNumbers(ColumnFormat format, long[] values, int count, boolean distinct)
       throws IOException {
+    Physical physical = format.physical();
     Buffer plain = new Buffer();
     physical.encode(values, count, plain);
     long[] hashes = new long[count];
@@ -40,10 +40,10 @@ final class BloomFilters {
           HASH.hashByteBuffer(
               view.limit((at + 1) * physical.width()).position(at * physical.width()));
     }
-    return of(hashes, distinct);
+    return of(format.chunks(), hashes, distinct);
   }
 
-  static Buffer ofTexts(TextPool texts) throws IOException {
+  static Buffer ofTexts(ColumnFormat format, TextPool texts) throws IOException {
     long[] hashes = new long[texts.count()];
     ByteBuffer view = ByteBuffer.wrap(texts.data());
     for (int id = 0; id < hashes.length; id++) {
@@ -51,16 +51,23 @@ final class BloomFilters {
           HASH.hashByteBuffer(
               view.limit(texts.from(id) + texts.length(id)).position(texts.from(id)));
     }
-    return of(hashes, texts.isDistinct());
+    return of(format.chunks(), hashes, texts.isDistinct());
   }
 
-  private static Buffer of(long[] hashes, boolean distinct) throws IOException {
+  private static Buffer of(ChunkSettings settings, long[] hashes, boolean distinct)
+      throws IOException {
     int bytes =
         BlockSplitBloomFilter.optimalNumOfBits(
-                distinct ? hashes.length : estimateDistinct(hashes), FALSE_POSITIVES)
+                distinct ? hashes.length : estimateDistinct(hashes), settings.bloomFalsePositives())
             / Byte.SIZE;
     BlockSplitBloomFilter filter =
-        new BlockSplitBloomFilter(bytes, BlockSplitBloomFilter.UPPER_BOUND_BYTES);
+        new BlockSplitBloomFilter(
+            bytes,
+            Math.max(
+                BlockSplitBloomFilter.LOWER_BOUND_BYTES,
+                Math.min(
+                    BlockSplitBloomFilter.UPPER_BOUND_BYTES,
+                    Integer.highestOneBit(settings.bloomBytes()))));
     for (long hash : hashes) {
       filter.insertHash(hash);
     }

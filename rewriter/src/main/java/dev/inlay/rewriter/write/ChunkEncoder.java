@@ -7,6 +7,7 @@ import dev.inlay.rewriter.column.Physical;
 import dev.inlay.rewriter.column.TextPool;
 import dev.inlay.table.KeyOrder;
 import java.io.IOException;
+import java.util.Objects;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.Type;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * the whole chunk.
  */
 public final class ChunkEncoder {
-  private static final int MAX_PAGE_BYTES = 1 << 20;
+
   private static final int MAX_DICTIONARY_BYTES = 2 << 20;
 
   /** No dictionary pays unless its values are used this often. */
@@ -81,7 +82,10 @@ public final class ChunkEncoder {
     long limit =
         format.physical().type() == Type.BOOLEAN
             ? 0
-            : Math.min(count / LEAST_USES, MAX_DICTIONARY_BYTES / Long.BYTES);
+            : Math.min(
+                count / LEAST_USES,
+                Objects.requireNonNullElse(format.chunks().dictionaryBytes(), MAX_DICTIONARY_BYTES)
+                    / Long.BYTES);
     // Differences take a bit more than the range; a codec leaves a few more of plain numbers.
     int valueBits =
         Long.SIZE
@@ -115,7 +119,9 @@ public final class ChunkEncoder {
       this.order = order;
       physical = format.physical();
       writer = new PageWriter(format, codecs, compressed, out);
-      statistics = new ChunkStatistics(physical, countNans(physical.order(), values.batch()));
+      statistics =
+          new ChunkStatistics(
+              physical, format.chunks().statistics(), countNans(physical.order(), values.batch()));
       dictionarySize =
           physical.isText() ? textDictionarySize(values) : numberDictionarySize(format, values);
       if (!physical.isText()
@@ -168,10 +174,13 @@ public final class ChunkEncoder {
           : 0;
     }
 
-    private static int textDictionarySize(ChunkValues chunk) {
+    private int textDictionarySize(ChunkValues chunk) {
       TextPool texts = chunk.texts();
       Batch batch = chunk.batch();
-      if (!texts.isDistinct() || texts.count() == 0) {
+      Integer limit = format.chunks().dictionaryBytes();
+      if (!texts.isDistinct()
+          || texts.count() == 0
+          || (limit != null && texts.bytes().size() > limit)) {
         return 0;
       } else if (texts.bytes().size() <= MAX_DICTIONARY_BYTES
           && batch.present() / texts.count() >= LEAST_USES) {
@@ -191,7 +200,8 @@ public final class ChunkEncoder {
         return;
       }
       page.gather(values.batch(), order, from, to);
-      if (to - from > 1 && pageBytes() > MAX_PAGE_BYTES) {
+      if (to - from > format.chunks().pageRows()
+          || (to - from > 1 && pageBytes() > format.chunks().pageBytes())) {
         writePages(from, (from + to) >>> 1);
         writePages((from + to) >>> 1, to);
         return;
@@ -233,11 +243,11 @@ public final class ChunkEncoder {
           !format.bloomFilter() || physical.type() == Type.BOOLEAN
               ? null
               : physical.isText()
-                  ? BloomFilters.ofTexts(values.texts())
+                  ? BloomFilters.ofTexts(format, values.texts())
                   : dictionarySize > 0
-                      ? BloomFilters.ofNumbers(physical, numbers.values(), dictionarySize, true)
+                      ? BloomFilters.ofNumbers(format, numbers.values(), dictionarySize, true)
                       : BloomFilters.ofNumbers(
-                          physical,
+                          format,
                           batch.values(),
                           batch.present() == 0 ? 0 : batch.entries(),
                           false);

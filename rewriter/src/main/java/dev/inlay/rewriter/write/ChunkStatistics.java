@@ -17,6 +17,7 @@ final class ChunkStatistics {
   private static final int INDEX_BOUND_BYTES = 256;
 
   private final Physical physical;
+  private final boolean published;
   private final long nans;
   private final ColumnIndex index =
       new ColumnIndex(
@@ -27,7 +28,8 @@ final class ChunkStatistics {
   private boolean descending = true;
   private long nulls;
 
-  ChunkStatistics(Physical physical, long nans) {
+  ChunkStatistics(Physical physical, boolean published, long nans) {
+    this.published = published;
     this.physical = physical;
     this.nans = nans;
   }
@@ -55,7 +57,7 @@ final class ChunkStatistics {
   }
 
   @Nullable ColumnIndex columnIndex() {
-    return nans > 0 || physical.order() == KeyOrder.NONE
+    return !published || nans > 0 || physical.order() == KeyOrder.NONE
         ? null
         : index.setBoundary_order(
             ascending
@@ -70,7 +72,7 @@ final class ChunkStatistics {
       statistics.setNan_count(nans);
     }
     Extremes bounds = extremes();
-    if (all != null && bounds != null && nans == 0) {
+    if (all != null && bounds != null && nans == 0 && published) {
       statistics.setMin_value(bounds.min()).setIs_min_value_exact(bounds.min().equals(all.min()));
       statistics.setMax_value(bounds.max()).setIs_max_value_exact(bounds.max().equals(all.max()));
       if (physical.order() == KeyOrder.SIGNED) {

@@ -1,6 +1,7 @@
 package dev.inlay.rewriter.write;
 
 import dev.inlay.rewriter.column.Physical;
+import dev.inlay.table.ChunkSettings;
 import java.util.Set;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.Encoding;
@@ -18,4 +19,5 @@ public record ColumnFormat(
     CompressionCodec codec,
     @Nullable Integer level,
     boolean bloomFilter,
-    Set<Encoding> deltaEncodings) {}
+    Set<Encoding> deltaEncodings,
+    ChunkSettings chunks) {}

@@ -5,8 +5,12 @@ import dev.inlay.table.InlayException;
 import dev.inlay.table.NewTable;
 import dev.inlay.table.Snapshot;
 import dev.inlay.table.Table;
+import dev.inlay.table.Transaction.Lost;
+import dev.inlay.table.Transaction.NewFile;
+import dev.inlay.table.Transaction.Replacement;
 import dev.inlay.table.WrittenFile;
 import dev.inlay.table.folder.BucketState.Move;
+import dev.inlay.table.partition.NewPartition;
 import dev.inlay.table.s3.S3Store;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -97,6 +101,11 @@ public final class NewBucketFolder implements NewTable {
   @Override
   public NewFile create(String partition, String name) {
     return createIn(source.outputDirectory(partition), name);
+  }
+
+  @Override
+  public NewFile create(String partition, NewPartition into, String name) {
+    return createIn(into.directoryIn(source.outputDirectory(partition)), name);
   }
 
   @Override

@@ -7,6 +7,10 @@ import dev.inlay.table.NewTable;
 import dev.inlay.table.Snapshot;
 import dev.inlay.table.Table;
 import dev.inlay.table.Tables;
+import dev.inlay.table.Transaction.Lost;
+import dev.inlay.table.Transaction.NewFile;
+import dev.inlay.table.Transaction.Replacement;
+import dev.inlay.table.partition.NewPartition;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -140,6 +144,11 @@ public final class NewFolder implements NewTable {
   @Override
   public NewFile create(String partition, String name) {
     return createIn(source.outputDirectory(partition), name);
+  }
+
+  @Override
+  public NewFile create(String partition, NewPartition into, String name) {
+    return createIn(into.directoryIn(source.outputDirectory(partition)), name);
   }
 
   @Override

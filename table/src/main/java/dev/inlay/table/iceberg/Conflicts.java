@@ -30,7 +30,11 @@ final class Conflicts {
   private final ManifestScan planned;
   private final long plannedSequence;
 
-  Conflicts(FileIO io, ManifestScan planned) {
+  /** Rows that move to other partitions leave the reach of later equality deletes. */
+  private final boolean movesRows;
+
+  Conflicts(FileIO io, ManifestScan planned, boolean movesRows) {
+    this.movesRows = movesRows;
     this.io = io;
     this.planned = planned;
     this.plannedSequence = requireNonNull(planned.head()).sequenceNumber();
@@ -85,16 +89,18 @@ final class Conflicts {
   private boolean carriesOver(DeleteFile file) {
     return file.content() == FileContent.EQUALITY_DELETES
         && file.dataSequenceNumber() > plannedSequence
-        && !comparesDroppedColumn(file);
+        && !missesNewFiles(file);
   }
 
   /** A writer that still knows an older schema can delete by a column that the new files lack. */
-  private boolean comparesDroppedColumn(DeleteFile file) {
+  private boolean missesNewFiles(DeleteFile file) {
     TableMetadata metadata = planned.metadata();
     return file.content() == FileContent.EQUALITY_DELETES
-        && file.equalityFieldIds().stream()
-            .anyMatch(
-                id -> id <= metadata.lastColumnId() && metadata.schema().findField(id) == null);
+        && (movesRows
+            || file.equalityFieldIds().stream()
+                .anyMatch(
+                    id ->
+                        id <= metadata.lastColumnId() && metadata.schema().findField(id) == null));
   }
 
   /** What Iceberg's validation leaves out, for each attempt to commit on top of {@code parent}. */
@@ -103,7 +109,8 @@ final class Conflicts {
     if (base.formatVersion() != metadata.formatVersion()) {
       throw InlayException.refused(
           "The table's format version changed during the run, so nothing more was committed. Run again.");
-    } else if (parent == null || metadata.schema().idToName().size() == metadata.lastColumnId()) {
+    } else if (parent == null
+        || (!movesRows && metadata.schema().idToName().size() == metadata.lastColumnId())) {
       return;
     }
     for (var manifest : parent.deleteManifests(io)) {
@@ -115,8 +122,8 @@ final class Conflicts {
                 .noneMatch(
                     file ->
                         file.dataSequenceNumber() > validated.sequenceNumber()
-                            && comparesDroppedColumn(file)),
-            "another writer deleted by a dropped column");
+                            && missesNewFiles(file)),
+            "another writer deleted rows in a way that would miss the new files");
       }
     }
   }

@@ -94,9 +94,26 @@ final class FolderImport {
                 all.add(NestedField.optional(draftIds.size() + all.size() + 1, name, type)));
     // The ids that a new table would assign anyway.
     schema = TypeUtil.assignIncreasingFreshIds(new Schema(all));
+    spec = specWith(List.of());
+  }
+
+  /** The folder's own partitioning, with further fields inside it. */
+  PartitionSpec specWith(List<dev.inlay.table.partition.PartitionField> fields) {
     PartitionSpec.Builder builder = PartitionSpec.builderFor(schema);
     partitions.types().keySet().forEach(builder::identity);
-    spec = builder.build();
+    for (var field : fields) {
+      String column = field.column().name();
+      switch (field.kind()) {
+        case IDENTITY -> builder.identity(column);
+        case YEAR -> builder.year(column, field.name());
+        case MONTH -> builder.month(column, field.name());
+        case DAY -> builder.day(column, field.name());
+        case HOUR -> builder.hour(column, field.name());
+        case BUCKET -> builder.bucket(column, field.width(), field.name());
+        case TRUNCATE -> builder.truncate(column, field.width(), field.name());
+      }
+    }
+    return builder.build();
   }
 
   int fieldId(List<String> path) {

@@ -12,6 +12,7 @@ import dev.inlay.table.Table;
 import dev.inlay.table.TableStatistics;
 import dev.inlay.table.Transaction;
 import dev.inlay.table.WriteSettings;
+import dev.inlay.table.partition.PartitionTarget;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -217,6 +218,11 @@ public final class IcebergTable implements Table {
       run.close();
       throw Failures.explain("start a run on " + location(), e);
     }
+  }
+
+  @Override
+  public PartitionTarget partitionTarget() {
+    return SpecEvolution.of(settings.metadata, home.operations().io(), branch);
   }
 
   @Override

@@ -8,7 +8,11 @@ import dev.inlay.table.InlayException;
 import dev.inlay.table.Snapshot;
 import dev.inlay.table.Tidying;
 import dev.inlay.table.Transaction;
+import dev.inlay.table.Transaction.Lost;
+import dev.inlay.table.Transaction.NewFile;
+import dev.inlay.table.Transaction.Replacement;
 import dev.inlay.table.WrittenFile;
+import dev.inlay.table.partition.NewPartition;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -23,6 +27,7 @@ import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.GuardedRewrite;
 import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
@@ -47,6 +52,11 @@ final class IcebergTransaction implements Transaction {
   /** Files that a commit may refer to, which only the clean-up may delete. */
   private final Set<String> offered = ConcurrentHashMap.newKeySet();
 
+  /** The new files that belong to another partitioning than their inputs. */
+  private final Map<String, NewPartition> moved = new ConcurrentHashMap<>();
+
+  private @Nullable PartitionSpec evolved;
+
   /** A replacement in Iceberg's terms. */
   private record Swap(
       Replacement replacement,
@@ -70,9 +80,24 @@ final class IcebergTransaction implements Transaction {
 
   @Override
   public NewFile create(String partition, String name) {
+    return create(planned.partition(partition), name);
+  }
+
+  @Override
+  public NewFile create(String partition, NewPartition target, String name) {
+    NewFile file =
+        create(
+            SpecEvolution.partition(
+                SpecEvolution.preview(planned.metadata(), io, target.fields()), target),
+            name);
+    moved.put(file.path(), target);
+    return file;
+  }
+
+  private NewFile create(Partition partition, String name) {
     // The mark keeps a data folder outside the table's root from being taken for a plain folder.
     String marked = name.startsWith("inlay-") ? name.replace(".parquet", ".iceberg.parquet") : name;
-    String location = planned.partition(partition).newLocation(locations, marked);
+    String location = partition.newLocation(locations, marked);
     if (io.newInputFile(location).exists()) {
       throw new IllegalArgumentException("The name is in use: " + location);
     }
@@ -96,6 +121,13 @@ final class IcebergTransaction implements Transaction {
   @Override
   public List<Lost> commit(List<Replacement> replacements, List<Column> keys) {
     try {
+      if (!moved.isEmpty()
+          && evolved == null
+          && SpecEvolution.hasUpserts(run.operations().refresh(), io)) {
+        return replacements.stream()
+            .map(lost -> new Lost(lost, "another writer began to delete by equality"))
+            .toList();
+      }
       FileMetrics metrics = new FileMetrics(planned.metadata());
       List<Swap> swaps =
           replacements.stream().map(replacement -> check(replacement, metrics, keys)).toList();
@@ -147,12 +179,15 @@ final class IcebergTransaction implements Transaction {
   }
 
   private void commit(List<Swap> swaps, org.apache.iceberg.Snapshot validated) {
-    Conflicts conflicts = new Conflicts(io, planned);
+    Conflicts conflicts = new Conflicts(io, planned, evolved != null);
     RewriteFiles rewrite =
         new GuardedRewrite(
                 run.operations(), (base, parent) -> conflicts.checkSince(validated, base, parent))
             .validateFromSnapshot(validated.snapshotId())
             .dataSequenceNumber(requireNonNull(planned.head()).sequenceNumber());
+    if (evolved != null) {
+      SpecEvolution.mark(rewrite, planned.metadata(), evolved);
+    }
     for (Swap swap : swaps) {
       swap.removed.forEach(rewrite::deleteFile);
       swap.added.forEach(rewrite::addFile);
@@ -167,7 +202,8 @@ final class IcebergTransaction implements Transaction {
 
   /** Drops the swaps with an input that another writer has changed. */
   private List<Lost> removeTouched(List<Swap> swaps, TableMetadata metadata) {
-    Map<String, String> changes = new Conflicts(io, planned).find(metadata, inputs(swaps));
+    Map<String, String> changes =
+        new Conflicts(io, planned, evolved != null).find(metadata, inputs(swaps));
     List<Lost> lost = new ArrayList<>();
     for (Iterator<Swap> rest = swaps.iterator(); rest.hasNext(); ) {
       Replacement replacement = rest.next().replacement;
@@ -183,10 +219,12 @@ final class IcebergTransaction implements Transaction {
   }
 
   private Swap check(Replacement replacement, FileMetrics metrics, List<Column> keys) {
-    Partition partition = planned.partition(replacement.partition());
+    boolean moves =
+        replacement.outputs().stream().allMatch(output -> moved.containsKey(output.file().path()));
     if (replacement.inputs().isEmpty()
-        || !replacement.inputs().stream()
-            .allMatch(input -> input.partition().equals(replacement.partition()))) {
+        || !(moves
+            || replacement.inputs().stream()
+                .allMatch(input -> input.partition().equals(replacement.partition())))) {
       throw notCommitted(
           "A replacement does not have its inputs in partition " + replacement.partition());
     }
@@ -207,6 +245,11 @@ final class IcebergTransaction implements Transaction {
       if (!stored.exists() || stored.getLength() != output.bytes()) {
         throw notCommitted("The new file " + stored.location() + " is missing or has changed size");
       }
+      NewPartition target = moved.get(output.file().path());
+      Partition partition =
+          target == null
+              ? planned.partition(replacement.partition())
+              : SpecEvolution.partition(evolve(target), target);
       added.add(
           DataFiles.builder(partition.spec())
               .withPartition(partition.tuple())
@@ -221,6 +264,14 @@ final class IcebergTransaction implements Transaction {
         replacement,
         replacement.inputs().stream().map(input -> planned.entry(input.path())).toList(),
         added);
+  }
+
+  /** The spec changes no sooner than files are ready for it. */
+  private PartitionSpec evolve(NewPartition target) {
+    if (evolved == null) {
+      evolved = SpecEvolution.apply(home.operations(), target.fields());
+    }
+    return evolved;
   }
 
   private static InlayException notCommitted(String finding) {

@@ -8,7 +8,11 @@ import dev.inlay.table.NewTable;
 import dev.inlay.table.Snapshot;
 import dev.inlay.table.Table;
 import dev.inlay.table.Transaction;
+import dev.inlay.table.Transaction.Lost;
+import dev.inlay.table.Transaction.NewFile;
+import dev.inlay.table.Transaction.Replacement;
 import dev.inlay.table.WrittenFile;
+import dev.inlay.table.partition.NewPartition;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -36,7 +40,8 @@ public final class NewIcebergTable implements Transaction {
   private final FolderImport folder;
   private final NewTable target;
   private final Snapshot snapshot;
-  private final TableMetadata empty;
+  private TableMetadata empty;
+  private final Map<NewFile, NewPartition> moved = new ConcurrentHashMap<>();
   private final Map<NewFile, String> locations = new ConcurrentHashMap<>();
   private final List<org.apache.iceberg.DataFile> written = new ArrayList<>();
 
@@ -83,7 +88,21 @@ public final class NewIcebergTable implements Transaction {
 
   @Override
   public NewFile create(String partition, String name) {
-    String directory = partition.isEmpty() ? "data" : "data/" + partition;
+    return createIn(directory(partition), name);
+  }
+
+  @Override
+  public NewFile create(String partition, NewPartition into, String name) {
+    NewFile file = createIn(into.directoryIn(directory(partition)), name);
+    moved.put(file, into);
+    return file;
+  }
+
+  private static String directory(String partition) {
+    return partition.isEmpty() ? "data" : "data/" + partition;
+  }
+
+  private NewFile createIn(String directory, String name) {
     NewFile file = target.createIn(directory, name);
     locations.put(file, target.location() + "/" + directory + "/" + name);
     return file;
@@ -96,22 +115,23 @@ public final class NewIcebergTable implements Transaction {
 
   @Override
   public List<Lost> commit(List<Replacement> replacements, List<Column> keys) {
+    moved.values().stream()
+        .findAny()
+        .ifPresent(
+            any ->
+                empty =
+                    TableMetadata.newTableMetadata(
+                        folder.schema, folder.specWith(any.fields()), target.location(), Map.of()));
     FileMetrics metrics = new FileMetrics(empty);
     List<Column> identified =
         keys.stream()
             .map(key -> requireNonNull(metrics.columns().find(folder.fieldId(key.path()))))
             .toList();
     for (Replacement replacement : replacements) {
-      PartitionData tuple = new PartitionData(folder.spec.partitionType());
-      for (int at = 0; at < tuple.size(); at++) {
-        tuple.set(
-            at,
-            folder.partitions.value(replacement.partition(), folder.spec.fields().get(at).name()));
-      }
       for (WrittenFile output : replacement.outputs()) {
         written.add(
             DataFiles.builder(empty.spec())
-                .withPartition(tuple)
+                .withPartition(tuple(replacement.partition(), moved.get(output.file())))
                 .withPath(requireNonNull(locations.get(output.file())))
                 .withFormat(FileFormat.PARQUET)
                 .withFileSizeInBytes(output.bytes())
@@ -121,6 +141,19 @@ public final class NewIcebergTable implements Transaction {
       }
     }
     return target.commit(replacements, keys);
+  }
+
+  private PartitionData tuple(String partition, @Nullable NewPartition into) {
+    PartitionData tuple = new PartitionData(empty.spec().partitionType());
+    int inherited = folder.spec.fields().size();
+    for (int at = 0; at < tuple.size(); at++) {
+      tuple.set(
+          at,
+          at < inherited
+              ? folder.partitions.value(partition, folder.spec.fields().get(at).name())
+              : requireNonNull(into).values().get(at - inherited));
+    }
+    return tuple;
   }
 
   @Override
@@ -150,7 +183,7 @@ public final class NewIcebergTable implements Transaction {
     written.sort(
         Comparator.comparing(
             org.apache.iceberg.DataFile::partition,
-            org.apache.iceberg.types.Comparators.forType(folder.spec.partitionType())));
+            org.apache.iceberg.types.Comparators.forType(empty.spec().partitionType())));
     written.forEach(append::appendFile);
     append.commit();
     try (Stream<Path> files = Files.list(metadata)) {

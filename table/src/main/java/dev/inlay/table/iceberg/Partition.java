@@ -14,6 +14,13 @@ import org.jspecify.annotations.Nullable;
 
 /** One partition of one spec. */
 record Partition(PartitionSpec spec, StructLike tuple) {
+  /** No field's name starts so, since spaces are escaped. */
+  private static final String OLD_SPEC = "spec ";
+
+  static boolean isOfCurrentSpec(String name) {
+    return !name.startsWith(OLD_SPEC);
+  }
+
   /**
    * Reads like the partition's folder, but tells null from the text "null", and names the spec
    * unless it is the current one.
@@ -21,7 +28,7 @@ record Partition(PartitionSpec spec, StructLike tuple) {
   String name(int currentSpec) {
     List<String> parts = new ArrayList<>();
     if (spec.specId() != currentSpec) {
-      parts.add("spec " + spec.specId());
+      parts.add(OLD_SPEC + spec.specId());
     }
     for (int i = 0; i < spec.fields().size(); i++) {
       PartitionField field = spec.fields().get(i);

@@ -4,11 +4,9 @@ import dev.inlay.table.Bounds;
 import dev.inlay.table.Column;
 import dev.inlay.table.ColumnStatistics;
 import dev.inlay.table.ColumnStatistics.Presence;
-import dev.inlay.table.KeyOrder;
 import dev.inlay.table.TableStatistics;
 import dev.inlay.table.Value;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
+import dev.inlay.table.partition.IcebergValues;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -85,24 +83,8 @@ final class PartitionValues {
         .allMatch(
             bucket ->
                 !bucket.column.equals(column)
-                    || bucket.number.equals(bucket.hash.apply(object(bucket, value))));
-  }
-
-  private static Object object(Bucket bucket, Value value) {
-    KeyOrder order = bucket.column.type().order();
-    byte[] bytes = value.bytes();
-    ByteBuffer plain =
-        switch (order) {
-          case BYTES -> ByteBuffer.wrap(bytes);
-          case LONG_DECIMAL ->
-              ByteBuffer.wrap(Arrays.copyOfRange(bytes, Integer.BYTES, bytes.length));
-          case SHORT_DECIMAL -> ByteBuffer.allocate(Long.BYTES).putLong(0, value.number());
-          default ->
-              ByteBuffer.allocate(Long.BYTES)
-                  .order(ByteOrder.LITTLE_ENDIAN)
-                  .putLong(0, value.number());
-        };
-    return Conversions.fromByteBuffer(bucket.type, plain);
+                    || bucket.number.equals(
+                        bucket.hash.apply(IcebergValues.of(column, bucket.type, value))));
   }
 
   private static Optional<String> literal(Type type, @Nullable Object value) {

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Snapshot;
@@ -66,11 +67,16 @@ final class Rollback {
         throw cannot("its input " + file + " has been deleted");
       }
     }
-    table.commit(
+    TableMetadata.Builder rollback =
+        TableMetadata.buildFrom(base).setBranchSnapshot(target.snapshotId(), branch.name());
+    SpecEvolution.revert(
+        rollback,
         base,
-        TableMetadata.buildFrom(base)
-            .setBranchSnapshot(target.snapshotId(), branch.name())
-            .build());
+        Stream.iterate(
+            head,
+            snapshot -> snapshot.snapshotId() != target.snapshotId(),
+            snapshot -> base.snapshot(snapshot.parentId())));
+    table.commit(base, rollback.build());
     return new Table.Undone(requireNonNull(mark(head, Run.ID)), removed.size(), restored.size());
   }
 

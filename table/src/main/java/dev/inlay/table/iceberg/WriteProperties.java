@@ -1,8 +1,11 @@
 package dev.inlay.table.iceberg;
 
+import dev.inlay.table.ChunkSettings;
 import dev.inlay.table.Column;
 import dev.inlay.table.InlayException;
+import dev.inlay.table.ParquetSchema;
 import dev.inlay.table.WriteSettings;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -34,7 +37,58 @@ final class WriteProperties {
         parse(properties, TableProperties.PARQUET_COMPRESSION_LEVEL, Integer::valueOf),
         bloomFilterColumns(metadata),
         // Iceberg's vectorized Spark reader fails on them in versions that are still widely used.
-        false);
+        false,
+        chunks(metadata));
+  }
+
+  /** Reads every column's settings at once, so that a wrong one is refused before any work. */
+  private static Function<ParquetSchema.Leaf, ChunkSettings> chunks(TableMetadata metadata) {
+    Map<Integer, ChunkSettings> byId = new HashMap<>();
+    metadata
+        .schema()
+        .idToName()
+        .forEach((id, name) -> byId.put(id, chunks(metadata.properties(), name)));
+    ChunkSettings others = chunks(metadata.properties(), "");
+    return leaf -> byId.getOrDefault(leaf.element().getField_id(), others);
+  }
+
+  private static ChunkSettings chunks(Map<String, String> properties, String column) {
+    ChunkSettings usual = ChunkSettings.DEFAULT;
+    return new ChunkSettings(
+        Objects.requireNonNullElse(
+            parse(properties, TableProperties.PARQUET_PAGE_SIZE_BYTES, WriteProperties::count),
+            usual.pageBytes()),
+        Objects.requireNonNullElse(
+            parse(properties, TableProperties.PARQUET_PAGE_ROW_LIMIT, WriteProperties::count),
+            usual.pageRows()),
+        PropertyUtil.propertyAsBoolean(
+                properties, "write.parquet.dict-encoding-enabled.column." + column, true)
+            ? parse(properties, TableProperties.PARQUET_DICT_SIZE_BYTES, WriteProperties::count)
+            : Integer.valueOf(0),
+        Objects.requireNonNullElse(
+            parse(
+                properties,
+                TableProperties.PARQUET_BLOOM_FILTER_COLUMN_FPP_PREFIX + column,
+                WriteProperties::probability),
+            usual.bloomFalsePositives()),
+        Objects.requireNonNullElse(
+            parse(
+                properties, TableProperties.PARQUET_BLOOM_FILTER_MAX_BYTES, WriteProperties::count),
+            usual.bloomBytes()),
+        PropertyUtil.propertyAsBoolean(
+            properties, TableProperties.PARQUET_COLUMN_STATS_ENABLED_PREFIX + column, true));
+  }
+
+  private static int count(String text) {
+    return (int) Math.min(1 << 30, bytes(text));
+  }
+
+  private static double probability(String text) {
+    double probability = Double.parseDouble(text);
+    if (!(probability > 0 && probability < 1)) {
+      throw new IllegalArgumentException();
+    }
+    return probability;
   }
 
   private static Set<Column> bloomFilterColumns(TableMetadata metadata) {
