@@ -1,11 +1,14 @@
 package dev.inlay.cli;
 
 import dev.inlay.cli.report.Screen;
+import dev.inlay.cli.options.Arguments;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /**
  * Where a command prints: results to {@code out}, progress and errors to {@code err}.
@@ -42,6 +45,14 @@ public record Console(
 
   private static boolean isSet(String variable) {
     return !Objects.requireNonNullElse(System.getenv(variable), "").isEmpty();
+  }
+
+  /** What the user types. A jar is started through Spark. */
+  List<String> command(Arguments arguments) {
+    return Stream.concat(
+            program.endsWith(".jar") ? Stream.of("spark-submit") : Stream.empty(),
+            arguments.words(program).stream())
+        .toList();
   }
 
   /** Writes to stderr at once. */

@@ -1,5 +1,6 @@
 package dev.inlay.cli;
 
+import dev.inlay.cli.job.Engine;
 import dev.inlay.cli.options.Arguments;
 import dev.inlay.cli.options.Command;
 import dev.inlay.cli.options.Option;
@@ -29,11 +30,15 @@ public final class Main {
     System.exit(runInThisProcess(List.of(words)));
   }
 
-  /** Takes over the process's standard streams, logging and signals. Returns the exit code. */
   public static int runInThisProcess(List<String> words) {
+    return runInThisProcess(words, Engine.Starter.LOCAL);
+  }
+
+  /** Takes over the process's standard streams, logging and signals. Returns the exit code. */
+  public static int runInThisProcess(List<String> words, Engine.Starter engine) {
     Console console = Console.ofProcess();
     configureLibraries(console.debug());
-    return run(words, console, new Stop(stop -> Signals.listen(console, stop)));
+    return run(words, console, new Stop(stop -> Signals.listen(console, stop)), engine);
   }
 
   private static void configureLibraries(boolean debug) {
@@ -51,12 +56,16 @@ public final class Main {
     System.setOut(System.err);
   }
 
-  /** Returns the exit code. */
   public static int run(List<String> words, Console console, Stop stop) {
+    return run(words, console, stop, Engine.Starter.LOCAL);
+  }
+
+  /** Returns the exit code. */
+  public static int run(List<String> words, Console console, Stop stop, Engine.Starter engine) {
     // Read from the words, so that a command line that does not parse gets its error as JSON too.
     boolean json = words.contains(Option.JSON.flag());
     try {
-      Result result = execute(Arguments.parse(words), console, stop);
+      Result result = execute(Arguments.parse(words), console, stop, engine);
       console.out().println(json ? Json.of(result.report()) : result.text(console));
       if (console.out().checkError()) {
         return fail(
@@ -81,7 +90,8 @@ public final class Main {
     }
   }
 
-  private static Result execute(Arguments arguments, Console console, Stop stop) {
+  private static Result execute(
+      Arguments arguments, Console console, Stop stop, Engine.Starter engine) {
     if (arguments.has(Option.HELP)) {
       return Result.of(new Help(console.program(), arguments.command()));
     } else if (arguments.has(Option.VERSION)) {
@@ -97,7 +107,7 @@ public final class Main {
     try (ProgressDisplay progress =
         new ProgressDisplay(console.errScreen(), output, stop, System::nanoTime)) {
       return switch (arguments.command()) {
-        case OPTIMIZE -> OptimizeCommand.run(arguments, progress);
+        case OPTIMIZE -> OptimizeCommand.run(arguments, progress, engine);
         case SCAN -> ScanCommand.run(arguments, progress);
         case EXPLAIN -> ExplainCommand.run(arguments, progress);
         case UNDO -> UndoCommand.run(arguments, progress);

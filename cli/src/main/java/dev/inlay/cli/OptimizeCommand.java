@@ -1,6 +1,7 @@
 package dev.inlay.cli;
 
 import dev.inlay.cli.job.Deadline;
+import dev.inlay.cli.job.Engine;
 import dev.inlay.cli.job.Intent;
 import dev.inlay.cli.job.Machine;
 import dev.inlay.cli.job.OptimizeJob;
@@ -27,7 +28,7 @@ import java.util.List;
 final class OptimizeCommand {
   private OptimizeCommand() {}
 
-  static Result run(Arguments arguments, Progress progress) {
+  static Result run(Arguments arguments, Progress progress, Engine.Starter engine) {
     long start = System.nanoTime();
     Deadline deadline = arguments.deadline();
     Request request = request(arguments);
@@ -35,7 +36,8 @@ final class OptimizeCommand {
     try (Table table = Tables.open(arguments.table(), arguments.access(), machine.threads())) {
       arguments.selectBranch(table);
       if (new Intent(table, request).exists()) {
-        return result(arguments, optimize(table, request, machine, progress, deadline, start));
+        return result(
+            arguments, optimize(table, request, machine, progress, deadline, engine, start));
       }
     }
     return ScanCommand.suggest(arguments, progress);
@@ -46,7 +48,8 @@ final class OptimizeCommand {
     Machine machine = Machine.current(arguments.threads(), arguments.tempDirectory());
     try (Table table = Tables.open(arguments.table(), arguments.access(), machine.threads())) {
       arguments.selectBranch(table);
-      return optimize(table, request(arguments), machine, progress, Deadline.NONE, start);
+      return optimize(
+          table, request(arguments), machine, progress, Deadline.NONE, Engine.Starter.LOCAL, start);
     }
   }
 
@@ -85,8 +88,9 @@ final class OptimizeCommand {
       Machine machine,
       Progress progress,
       Deadline deadline,
+      Engine.Starter engine,
       long startNanos) {
-    Outcome outcome = new OptimizeJob(table, request, machine, progress, deadline).run();
+    Outcome outcome = new OptimizeJob(table, request, machine, progress, deadline, engine).run();
     List<String> refusals =
         request.output() == null
             ? outcome.before().refusals()

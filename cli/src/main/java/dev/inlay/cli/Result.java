@@ -28,7 +28,7 @@ record Result(Report report, List<Next> next, @Nullable Failure failure) {
         page.gap();
       }
       page.item(at == 0 ? "Next" : "", next.get(at).purpose());
-      page.command(next.get(at).arguments().words(console.program()));
+      page.command(console.command(next.get(at).arguments()));
     }
     return page.toString().stripTrailing();
   }

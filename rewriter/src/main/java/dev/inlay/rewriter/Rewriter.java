@@ -30,7 +30,7 @@ import java.util.stream.Stream;
  * when they outgrow memory. If they would outgrow the temporary disk too, the inputs are read in
  * several waves, each for some of the output files.
  */
-public final class Rewriter implements AutoCloseable {
+public final class Rewriter implements Rewriting, AutoCloseable {
   private final Table table;
   private final Resources resources;
   private final List<Worker> workers;
@@ -62,11 +62,12 @@ public final class Rewriter implements AutoCloseable {
     return new Rewriter(table, resources, List.of(workers.get(thread)));
   }
 
+  @Override
   public int threads() {
     return workers.size();
   }
 
-  /** Reads the keys of each window. Ordinals count from the start of its row group. */
+  @Override
   public List<KeyRows> sample(List<RowWindow> windows, List<Column> keys) {
     workers.forEach(worker -> worker.sharedTexts.reset(0));
     KeyRows[] samples = new KeyRows[windows.size()];
@@ -88,10 +89,7 @@ public final class Rewriter implements AutoCloseable {
         (thread, at) -> scans.get(thread).read(files.get(at), resources.sharedTextBytes()));
   }
 
-  /**
-   * Writes and checks a group's new files, and returns them by their numbers in the layout. After a
-   * failure the caller discards those that it named.
-   */
+  @Override
   public Map<Integer, WrittenFile> rewrite(RewriteTask task) {
     Survey survey = Survey.of(table, task.inputs(), workers.size());
     List<Split.Unit> units = survey.units();

@@ -35,6 +35,14 @@ public final class Parallel {
     }
   }
 
+  /** For work under {@link #cancellable} that waits, rather than starting tasks. */
+  public static void checkpoint() {
+    Runnable checkpoint = CHECKPOINT.get();
+    if (checkpoint != null) {
+      checkpoint.run();
+    }
+  }
+
   /**
    * Starts tasks in order and none after a failure, which is rethrown once all threads have ended.
    */
@@ -48,9 +56,7 @@ public final class Parallel {
             CHECKPOINT.set(checkpoint);
             int index;
             while (failure.get() == null && (index = next.getAndIncrement()) < tasks) {
-              if (checkpoint != null) {
-                checkpoint.run();
-              }
+              checkpoint();
               task.run(worker, index);
             }
           } catch (RuntimeException | Error e) {

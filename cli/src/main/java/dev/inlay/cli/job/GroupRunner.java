@@ -2,10 +2,9 @@ package dev.inlay.cli.job;
 
 import dev.inlay.planner.Goal;
 import dev.inlay.planner.Group;
-import dev.inlay.rewriter.Rewriter;
+import dev.inlay.rewriter.Rewriting;
 import dev.inlay.table.DataFile;
 import dev.inlay.table.InlayException;
-import dev.inlay.table.Parallel;
 import dev.inlay.table.Transaction;
 import dev.inlay.table.WrittenFile;
 import java.time.Duration;
@@ -14,21 +13,14 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Predicate;
 
-/**
- * Rewrites a plan's groups and commits them as it goes: a large group on all threads, small ones
- * side by side.
- */
+/** Rewrites a plan's groups and commits them as it goes. */
 final class GroupRunner {
   /** Often enough that a crash costs little, seldom enough that a table's history stays short. */
   private static final Duration COMMIT_INTERVAL = Duration.ofSeconds(30);
 
   /** Finished work does not wait for a group that will take longer than the interval. */
   private static final long LONG_GROUP_BYTES = 2_000_000_000;
-
-  private static final long SMALL_GROUP_BYTES = 64 << 20;
-  private static final int SMALL_GROUPS_PER_THREAD = 32;
 
   /** What was committed, and why the rest was not. */
   record Done(
@@ -41,8 +33,7 @@ final class GroupRunner {
       boolean outOfTime) {}
 
   private final Transaction transaction;
-  private final Rewriter rewriter;
-  private final Machine machine;
+  private final Engine engine;
   private final Goal goal;
   private final Progress progress;
   private final Deadline deadline;
@@ -59,15 +50,13 @@ final class GroupRunner {
 
   GroupRunner(
       Transaction transaction,
-      Rewriter rewriter,
-      Machine machine,
+      Engine engine,
       Goal goal,
       boolean verify,
       Progress progress,
       Deadline deadline) {
     this.transaction = transaction;
-    this.rewriter = rewriter;
-    this.machine = machine;
+    this.engine = engine;
     this.goal = goal;
     this.progress = progress;
     this.deadline = deadline;
@@ -76,25 +65,11 @@ final class GroupRunner {
 
   Done run(List<Group> groups) {
     progress.start("Rewriting", 2 * groups.stream().mapToLong(Group::liveRows).sum());
-    long smallBytes =
-        Math.min(SMALL_GROUP_BYTES, machine.resources().unspilledBytes() / machine.threads());
-    Predicate<Group> isSmall =
-        group -> groups.size() >= machine.threads() && group.uncompressedBytes() < smallBytes;
-    List<Group> small = groups.stream().filter(isSmall).toList();
-    int step = SMALL_GROUPS_PER_THREAD * machine.threads();
-    for (int from = 0; from < small.size(); from += step) {
-      List<Group> some = small.subList(from, Math.min(small.size(), from + step));
-      Parallel.run(
-          some.size(),
-          machine.threads(),
-          (thread, at) -> rewrite(some.get(at), rewriter.forThread(thread)));
-      commitIfDue();
-    }
-    for (Group group : groups.stream().filter(isSmall.negate()).toList()) {
-      if (group.bytes() > LONG_GROUP_BYTES) {
+    for (List<Group> round : engine.rounds(groups)) {
+      if (round.stream().anyMatch(group -> group.bytes() > LONG_GROUP_BYTES)) {
         commit();
       }
-      rewrite(group, rewriter);
+      engine.run(round, transaction, this::rewrite);
       commitIfDue();
     }
     commit();
@@ -108,7 +83,7 @@ final class GroupRunner {
         outOfTime);
   }
 
-  private void rewrite(Group group, Rewriter threads) {
+  private void rewrite(Group group, Rewriting threads) {
     try {
       deadline
           .beforeReserve(() -> writer.write(group, threads))

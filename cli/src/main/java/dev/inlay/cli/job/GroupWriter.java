@@ -5,7 +5,7 @@ import dev.inlay.planner.FileNames;
 import dev.inlay.planner.Goal;
 import dev.inlay.planner.Group;
 import dev.inlay.rewriter.RewriteTask;
-import dev.inlay.rewriter.Rewriter;
+import dev.inlay.rewriter.Rewriting;
 import dev.inlay.table.Transaction;
 import dev.inlay.table.WrittenFile;
 import dev.inlay.table.partition.NewPartition;
@@ -36,7 +36,7 @@ final class GroupWriter {
     names = new FileNames(goal);
   }
 
-  Transaction.Replacement write(Group group, Rewriter rewriter) {
+  Transaction.Replacement write(Group group, Rewriting rewriter) {
     Cuts cuts = group.cut(rewriter::sample, rewriter.threads());
     Map<Integer, WrittenFile> files = write(group, cuts.layout(), rewriter);
     long[] bytes = new long[cuts.layout().shape().files()];
@@ -52,7 +52,7 @@ final class GroupWriter {
         group.partition(), group.files(), List.copyOf(files.values()));
   }
 
-  private Map<Integer, WrittenFile> write(Group group, Layout layout, Rewriter rewriter) {
+  private Map<Integer, WrittenFile> write(Group group, Layout layout, Rewriting rewriter) {
     IntFunction<String> name = names.newGroup();
     List<NewPartition> partitions = group.newPartitions();
     return rewriter.rewrite(

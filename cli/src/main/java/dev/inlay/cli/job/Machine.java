@@ -4,7 +4,6 @@ import dev.inlay.planner.Limits;
 import dev.inlay.rewriter.Resources;
 import dev.inlay.rewriter.shuffle.TempSpace;
 import dev.inlay.table.InlayException;
-import dev.inlay.table.WriteSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -56,18 +55,8 @@ public record Machine(
     return new Machine(threads, heapBytes, tempDirectory, bytes, groupBytes);
   }
 
-  Machine within(Deadline deadline, long targetFileBytes) {
-    long bytes = Math.min(groupBytes, deadline.groupBytes(threads, targetFileBytes));
-    return new Machine(threads, heapBytes, tempDirectory, tempBytes, bytes);
-  }
-
   Resources resources() {
     return new Resources(
         threads, (long) (heapBytes * REWRITE_SHARE), new TempSpace(tempDirectory, tempBytes));
-  }
-
-  Limits limits(WriteSettings settings) {
-    return new Limits(
-        threads, settings.rowGroupBytes(), resources().rowGroupWeight(), groupBytes, heapBytes);
   }
 }

@@ -4,16 +4,18 @@ import dev.inlay.planner.Group;
 import dev.inlay.rewriter.Resources;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What carrying a plan out takes of the machine, by estimate.
  *
  * @param memoryBytes the peak of the whole process
+ * @param tempDirectory null where a cluster's disks take its place
  * @param tempBytes the peak in the temporary directory; 0 if every group fits in memory
  * @param waves how often the largest group is read, which is more than once if the temporary disk
  *     is too small for it
  */
-public record Needs(long memoryBytes, Path tempDirectory, long tempBytes, int waves) {
+public record Needs(long memoryBytes, @Nullable Path tempDirectory, long tempBytes, int waves) {
   /**
    * The JVM's own code and data, thread stacks and the native codecs. The launcher keeps the same
    * back from the heap.

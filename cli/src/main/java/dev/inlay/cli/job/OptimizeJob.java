@@ -31,6 +31,7 @@ public final class OptimizeJob {
   private final Machine machine;
   private final Progress progress;
   private final Deadline deadline;
+  private final Engine.Starter starter;
 
   public OptimizeJob(Table table, Request request, Machine machine, Progress progress) {
     this(table, request, machine, progress, Deadline.NONE);
@@ -38,11 +39,22 @@ public final class OptimizeJob {
 
   public OptimizeJob(
       Table table, Request request, Machine machine, Progress progress, Deadline deadline) {
+    this(table, request, machine, progress, deadline, Engine.Starter.LOCAL);
+  }
+
+  public OptimizeJob(
+      Table table,
+      Request request,
+      Machine machine,
+      Progress progress,
+      Deadline deadline,
+      Engine.Starter starter) {
     if (request.output() != null && !deadline.equals(Deadline.NONE)) {
       throw InlayException.refused(
           "--output writes every row, so it cannot be combined with --max-time.");
     }
     this.deadline = deadline;
+    this.starter = starter;
     this.table = table;
     this.request = request;
     this.intent = new Intent(table, request);
@@ -80,9 +92,15 @@ public final class OptimizeJob {
         request.reach().scope(table, snapshot, request.full() || request.output() != null);
     Resources resources = machine.resources();
     try (Rewriter rewriter = new Rewriter(table, resources)) {
+      Engine engine =
+          deadline
+              .beforeReserve(() -> starter.start(table, machine, rewriter, progress))
+              .orElse(null);
+      if (engine == null) {
+        return Outcome.unplanned(snapshot, Needs.of(List.of(), machine), true);
+      }
       progress.start("Planning", 0);
-      Limits limits =
-          machine.within(deadline, wished.wish().targetFileBytes()).limits(table.writeSettings());
+      Limits limits = limits(engine, wished.wish().targetFileBytes());
       Planner planner =
           deadline
               .beforeReserve(
@@ -96,7 +114,7 @@ public final class OptimizeJob {
         return Outcome.unplanned(snapshot, Needs.of(List.of(), machine), true);
       }
       Goal goal = plan.goal();
-      Room room = Room.forPlan(plan, table, request, machine);
+      Room room = Room.forPlan(plan, table, request, machine, engine);
       List<String> notes =
           new ArrayList<>(
               Stream.of(
@@ -132,8 +150,7 @@ public final class OptimizeJob {
       }
       room.claim(resources);
       GroupRunner.Done done =
-          new GroupRunner(
-                  transaction, rewriter, machine, goal, request.verify(), progress, deadline)
+          new GroupRunner(transaction, engine, goal, request.verify(), progress, deadline)
               .run(plan.groups());
       progress.start("Finishing", 0);
       transaction.finish();
@@ -156,6 +173,15 @@ public final class OptimizeJob {
           transaction.tidying(),
           done.outOfTime());
     }
+  }
+
+  private Limits limits(Engine engine, long targetFileBytes) {
+    return new Limits(
+        machine.threads(),
+        table.writeSettings().rowGroupBytes(),
+        engine.rowGroupWeight(),
+        Math.min(engine.groupBytes(), deadline.groupBytes(engine.cores(), targetFileBytes)),
+        machine.heapBytes());
   }
 
   private static @Nullable Tidying tidy(Transaction transaction) {

@@ -19,7 +19,7 @@ record Room(Needs needs, Optional<String> shortage, long tempBytes) {
   /** About what a thread writes between two commits. */
   private static final long UNCOMMITTED_BYTES_PER_THREAD = 2_000_000_000;
 
-  static Room forPlan(Plan plan, Table table, Request request, Machine machine) {
+  static Room forPlan(Plan plan, Table table, Request request, Machine machine, Engine engine) {
     Output output = request.output();
     LongSummaryStatistics sizes =
         plan.groups().stream().mapToLong(Group::expectedBytes).summaryStatistics();
@@ -29,13 +29,13 @@ record Room(Needs needs, Optional<String> shortage, long tempBytes) {
         reclaims
             ? Math.min(
                 sizes.getSum(),
-                Math.max(0, sizes.getMax()) + UNCOMMITTED_BYTES_PER_THREAD * machine.threads())
+                Math.max(0, sizes.getMax()) + UNCOMMITTED_BYTES_PER_THREAD * engine.cores())
             : sizes.getSum();
     Optional<OutputDisk> disk =
         OutputDisk.at(output == null ? table.location() : output.location());
     Machine left = disk.map(local -> local.leaving(newBytes, machine)).orElse(machine);
     return new Room(
-        Needs.of(plan.groups(), left),
+        engine.needs(plan.groups(), left),
         disk.flatMap(local -> local.shortage(newBytes)),
         left.tempBytes());
   }

@@ -164,7 +164,7 @@ public final class Arguments {
         throw InlayException.refused(
             "Java was started with a larger heap than --memory "
                 + text
-                + " allows. Start Inlay with bin/optimize, and without -Xmx in INLAY_JAVA_OPTS.");
+                + " allows. Start Inlay with bin/optimize, and without -Xmx in INLAY_JAVA_OPTS. On Spark, use --driver-memory and --executor-memory instead.");
       }
     }
   }

@@ -218,6 +218,13 @@ public record RunReport(
 
   private String memory() {
     Needs needs = outcome.needs();
+    if (needs.tempDirectory() == null) {
+      return "Needs up to "
+          + Units.bytes(needs.memoryBytes())
+          + " on the driver (--driver-memory), and about "
+          + Units.bytes(needs.tempBytes())
+          + " of shuffle disk over all executors.";
+    }
     return "Needs up to "
         + Units.bytes(needs.memoryBytes())
         + " (--memory), and "
