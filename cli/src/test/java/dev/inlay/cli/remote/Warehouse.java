@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.inlay.cli.Folders;
 import dev.inlay.cli.Ran;
-import dev.inlay.table.iceberg.StorageIO;
 import dev.inlay.table.s3.S3Store;
+import dev.inlay.table.storage.StorageIO;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -3,19 +3,17 @@ package dev.inlay.table.iceberg;
 import dev.inlay.table.Column;
 import dev.inlay.table.KeyOrder;
 import dev.inlay.table.ParquetSchema;
+import dev.inlay.table.TextBounds;
 import dev.inlay.table.Value;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.CharBuffer;
-import java.nio.charset.StandardCharsets;
 import java.util.UUID;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.util.BinaryUtil;
 import org.apache.iceberg.util.ByteBuffers;
 import org.apache.iceberg.util.UUIDUtil;
-import org.apache.iceberg.util.UnicodeUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Single values as manifests store them. */
@@ -70,40 +68,13 @@ final class BoundFormat {
   /** What a manifest can keep of exact bounds, given at most so many characters or bytes. */
   static Ends keep(Type type, ByteBuffer min, ByteBuffer max, int length) {
     return switch (type.typeId()) {
-      case STRING -> new Ends(lowerText(min, length), upperText(max, length));
+      case STRING -> new Ends(TextBounds.lower(min, length), TextBounds.upper(max, length));
       case BINARY ->
           new Ends(
               BinaryUtil.truncateBinaryMin(min, length), BinaryUtil.truncateBinaryMax(max, length));
       case UUID -> uuids(min, max);
       default -> new Ends(min, max);
     };
-  }
-
-  private static ByteBuffer lowerText(ByteBuffer min, int length) {
-    return utf8(UnicodeUtil.truncateStringMin(validPrefix(min), length));
-  }
-
-  private static @Nullable ByteBuffer upperText(ByteBuffer max, int length) {
-    String text = validPrefix(max);
-    int kept = length;
-    if (utf8(text).remaining() < max.remaining()) {
-      // Stands for the invalid rest, so that the last valid character is raised.
-      kept = Math.min(length, text.codePointCount(0, text.length()));
-      text += " ";
-    }
-    String upper = kept == 0 ? null : UnicodeUtil.truncateStringMax(text, kept);
-    return upper == null ? null : utf8(upper);
-  }
-
-  /** A bound that is not valid UTF-8 makes Iceberg's Java readers fail while planning. */
-  private static String validPrefix(ByteBuffer bytes) {
-    CharBuffer text = CharBuffer.allocate(bytes.remaining());
-    StandardCharsets.UTF_8.newDecoder().decode(bytes.duplicate(), text, true);
-    return text.flip().toString();
-  }
-
-  private static ByteBuffer utf8(String text) {
-    return ByteBuffer.wrap(text.getBytes(StandardCharsets.UTF_8));
   }
 
   /**

@@ -1,6 +1,7 @@
 package dev.inlay.table.iceberg;
 
 import dev.inlay.table.InlayException;
+import dev.inlay.table.storage.Failures;
 import java.io.IOException;
 import java.util.Set;
 import java.util.TreeSet;

@@ -7,6 +7,8 @@ import dev.inlay.table.InlayException;
 import dev.inlay.table.TableLog;
 import dev.inlay.table.iceberg.MetadataFolder.Version;
 import dev.inlay.table.s3.S3Store;
+import dev.inlay.table.storage.Failures;
+import dev.inlay.table.storage.StorageIO;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

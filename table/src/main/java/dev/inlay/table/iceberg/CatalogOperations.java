@@ -1,6 +1,7 @@
 package dev.inlay.table.iceberg;
 
 import dev.inlay.table.InlayException;
+import dev.inlay.table.storage.Failures;
 import java.util.function.Supplier;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;

@@ -5,6 +5,7 @@ import dev.inlay.table.InlayException;
 import dev.inlay.table.Tables;
 import dev.inlay.table.catalog.CatalogSettings;
 import dev.inlay.table.s3.S3Settings;
+import dev.inlay.table.storage.StorageIO;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -6,6 +6,7 @@ import dev.inlay.table.Column;
 import dev.inlay.table.KeyOrder;
 import dev.inlay.table.ParquetSchema;
 import dev.inlay.table.Projection;
+import dev.inlay.table.SchemaTree;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

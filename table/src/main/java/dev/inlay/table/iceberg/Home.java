@@ -1,6 +1,7 @@
 package dev.inlay.table.iceberg;
 
 import dev.inlay.table.InlayException;
+import dev.inlay.table.storage.Journal;
 import java.util.Collection;
 import java.util.List;
 import org.apache.iceberg.TableMetadata;

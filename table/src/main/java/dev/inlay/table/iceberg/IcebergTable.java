@@ -13,6 +13,8 @@ import dev.inlay.table.TableStatistics;
 import dev.inlay.table.Transaction;
 import dev.inlay.table.WriteSettings;
 import dev.inlay.table.partition.PartitionTarget;
+import dev.inlay.table.storage.Failures;
+import dev.inlay.table.storage.ParquetFile;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;

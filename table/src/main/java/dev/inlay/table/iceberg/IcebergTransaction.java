@@ -13,6 +13,8 @@ import dev.inlay.table.Transaction.NewFile;
 import dev.inlay.table.Transaction.Replacement;
 import dev.inlay.table.WrittenFile;
 import dev.inlay.table.partition.NewPartition;
+import dev.inlay.table.storage.Failures;
+import dev.inlay.table.storage.ParquetFile;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Iterator;

@@ -1,5 +1,7 @@
 package dev.inlay.table.iceberg;
 
+import dev.inlay.table.storage.Failures;
+import dev.inlay.table.storage.Journal;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

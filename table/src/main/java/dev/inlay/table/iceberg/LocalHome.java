@@ -3,18 +3,19 @@ package dev.inlay.table.iceberg;
 import static java.util.Objects.requireNonNull;
 
 import dev.inlay.table.InlayException;
-import dev.inlay.table.Parallel;
 import dev.inlay.table.TableLog;
 import dev.inlay.table.iceberg.MetadataFolder.Version;
+import dev.inlay.table.storage.Failures;
+import dev.inlay.table.storage.Journal;
+import dev.inlay.table.storage.LocalFileIO;
+import dev.inlay.table.storage.LocalJournal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.TableProperties;
@@ -163,35 +164,6 @@ final class LocalHome implements Home {
 
   @Override
   public void makeDurable(Collection<String> locations) {
-    flush(operations.io(), locations, root, threads);
-  }
-
-  /** Flushes files and the folders above them, up to the root if there is one. */
-  static void flush(
-      LocalFileIO io, Collection<String> locations, @Nullable Path root, int threads) {
-    // A folder made for a file is itself an entry in the folder above.
-    Set<Path> paths = new LinkedHashSet<>();
-    for (String location : locations) {
-      Path path = io.path(location).toAbsolutePath();
-      paths.add(path);
-      do {
-        path = path.getParent();
-      } while (path != null
-          && Files.isWritable(path)
-          && Files.isReadable(path)
-          && paths.add(path)
-          && !path.equals(root));
-    }
-    List<Path> list = List.copyOf(paths);
-    Parallel.run(
-        list.size(),
-        threads,
-        (worker, index) -> {
-          try {
-            LocalFileIO.sync(list.get(index));
-          } catch (IOException e) {
-            throw Failures.explain("flush " + list.get(index) + " to the disk", e);
-          }
-        });
+    operations.io().flush(locations, root, threads);
   }
 }

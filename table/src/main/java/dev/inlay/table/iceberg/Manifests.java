@@ -1,5 +1,6 @@
 package dev.inlay.table.iceberg;
 
+import dev.inlay.table.storage.Failures;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;

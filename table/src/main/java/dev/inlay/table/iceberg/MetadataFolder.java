@@ -1,5 +1,6 @@
 package dev.inlay.table.iceberg;
 
+import dev.inlay.table.storage.LocalFileIO;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

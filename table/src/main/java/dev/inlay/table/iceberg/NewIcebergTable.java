@@ -13,6 +13,7 @@ import dev.inlay.table.Transaction.NewFile;
 import dev.inlay.table.Transaction.Replacement;
 import dev.inlay.table.WrittenFile;
 import dev.inlay.table.partition.NewPartition;
+import dev.inlay.table.storage.Failures;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -2,6 +2,8 @@ package dev.inlay.table.iceberg;
 
 import dev.inlay.table.InlayException;
 import dev.inlay.table.iceberg.MetadataFolder.Version;
+import dev.inlay.table.storage.Failures;
+import dev.inlay.table.storage.LocalFileIO;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileAlreadyExistsException;

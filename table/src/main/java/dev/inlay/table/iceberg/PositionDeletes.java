@@ -2,6 +2,7 @@ package dev.inlay.table.iceberg;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.inlay.table.storage.Failures;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.Map;

@@ -7,6 +7,7 @@ import dev.inlay.table.KeyOrder;
 import dev.inlay.table.ParquetFooter;
 import dev.inlay.table.ParquetSchema;
 import dev.inlay.table.Projection;
+import dev.inlay.table.storage.Failures;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -85,7 +86,7 @@ final class Projector {
             schema.signature(),
             signature -> {
               NameMapping mapping = mapping();
-              return mapping == null ? schema : SchemaTree.withIds(path, schema, mapping);
+              return mapping == null ? schema : MappedIds.of(path, schema, mapping);
             }),
         footer.bytes());
   }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.inlay.table.InlayException;
 import dev.inlay.table.Parallel;
 import dev.inlay.table.Table;
+import dev.inlay.table.storage.Failures;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

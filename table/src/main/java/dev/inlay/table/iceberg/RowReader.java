@@ -1,5 +1,6 @@
 package dev.inlay.table.iceberg;
 
+import dev.inlay.table.storage.Failures;
 import java.io.IOException;
 import java.util.Map;
 import java.util.function.Consumer;

@@ -3,6 +3,7 @@ package dev.inlay.table.iceberg;
 import static java.util.Objects.requireNonNull;
 
 import dev.inlay.table.InlayException;
+import dev.inlay.table.storage.Failures;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;

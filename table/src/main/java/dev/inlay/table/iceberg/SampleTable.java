@@ -5,6 +5,7 @@ import static org.apache.iceberg.types.Types.NestedField.required;
 
 import dev.inlay.table.InlayException;
 import dev.inlay.table.Parallel;
+import dev.inlay.table.storage.Failures;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;

@@ -2,6 +2,11 @@ package dev.inlay.table.iceberg;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.inlay.table.storage.Failures;
+import dev.inlay.table.storage.Journal;
+import dev.inlay.table.storage.LocalFileIO;
+import dev.inlay.table.storage.SharedJournal;
+import dev.inlay.table.storage.StorageIO;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Collection;
@@ -70,8 +75,7 @@ final class SharedHome implements Home {
   @Override
   public void makeDurable(Collection<String> locations) {
     requireNonNull(journal).beforeCommit();
-    LocalHome.flush(
-        new LocalFileIO(), locations.stream().filter(io::isLocal).toList(), null, threads);
+    new LocalFileIO().flush(locations.stream().filter(io::isLocal).toList(), null, threads);
   }
 
   @Override

@@ -4,6 +4,7 @@ import static dev.inlay.table.InlayException.Kind.REFUSED;
 import static dev.inlay.table.iceberg.Rewrites.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.inlay.table.storage.LocalFileIO;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;

@@ -1,5 +1,6 @@
 package dev.inlay.table.iceberg;
 
+import dev.inlay.table.storage.Journal;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;

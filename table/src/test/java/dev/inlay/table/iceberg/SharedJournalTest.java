@@ -3,6 +3,8 @@ package dev.inlay.table.iceberg;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.inlay.table.storage.SharedJournal;
+import dev.inlay.table.storage.StorageIO;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,4 +1,4 @@
-package dev.inlay.table.iceberg;
+package dev.inlay.table.storage;
 
 import dev.inlay.table.InlayException;
 import dev.inlay.table.s3.S3Store.Item;
@@ -34,7 +34,7 @@ import java.util.stream.Stream;
  * a line of snapshot ids. Each {@code file-N} holds a location. {@code committing} says that a
  * commit may have been sent.
  */
-final class SharedJournal implements Journal {
+public final class SharedJournal implements Journal {
   private static final String VERSION = "inlay-shared-journal 1";
   private static final Duration PATIENCE = Duration.ofDays(3);
   private static final String HEADER = "/run";
@@ -53,7 +53,7 @@ final class SharedJournal implements Journal {
   /**
    * Tables can share a folder, after a rename or a second registration, so a journal names its own.
    */
-  SharedJournal(StorageIO io, String runs, String table) {
+  public SharedJournal(StorageIO io, String runs, String table) {
     title = VERSION + " " + URLEncoder.encode(table, StandardCharsets.UTF_8);
     this.io = io;
     this.runs = runs;
@@ -114,7 +114,7 @@ final class SharedJournal implements Journal {
   }
 
   /** Equal only for processes that see each other's ids: same boot, namespace and user. */
-  static String host() {
+  public static String host() {
     try {
       return Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip()
           + " "
@@ -153,7 +153,7 @@ final class SharedJournal implements Journal {
     write(FILE + files.incrementAndGet(), location);
   }
 
-  void beforeCommit() {
+  public void beforeCommit() {
     if (!committing.get()) {
       write(COMMITTING, "");
       committing.set(true);

@@ -1,4 +1,4 @@
-package dev.inlay.table.iceberg;
+package dev.inlay.table.storage;
 
 import static java.util.Objects.requireNonNull;
 
@@ -32,7 +32,7 @@ import org.apache.iceberg.io.StorageCredential;
 import org.apache.iceberg.io.SupportsStorageCredentials;
 import org.jspecify.annotations.Nullable;
 
-/** Files on a local disk or on S3. Public because catalogs load it by its name. */
+/** Files on a local disk or on S3. Catalogs load it by its name. */
 public final class StorageIO implements FileIO, SupportsStorageCredentials {
   private static final long serialVersionUID = 1;
 
@@ -43,13 +43,13 @@ public final class StorageIO implements FileIO, SupportsStorageCredentials {
   private transient List<StorageCredential> credentials = List.of();
   private transient @Nullable Supplier<StorageIO> reload;
 
-  static StorageIO of(Map<String, String> properties) {
+  public static StorageIO of(Map<String, String> properties) {
     StorageIO io = new StorageIO();
     io.initialize(properties);
     return io;
   }
 
-  static StorageIO of(S3Store store) {
+  public static StorageIO of(S3Store store) {
     StorageIO io = new StorageIO();
     io.storesByPrefix.put("", store);
     return io;
@@ -78,25 +78,25 @@ public final class StorageIO implements FileIO, SupportsStorageCredentials {
   }
 
   /** Before the first use: how to get the same storage with fresh credentials. */
-  void renewFrom(Supplier<StorageIO> catalog) {
+  public void renewFrom(Supplier<StorageIO> catalog) {
     reload = catalog;
   }
 
-  boolean reaches(String location) {
+  public boolean reaches(String location) {
     return isLocal(location) || S3Store.reaches(location);
   }
 
-  boolean isLocal(String location) {
+  public boolean isLocal(String location) {
     return local.reaches(location);
   }
 
-  Address address(String location) {
+  public Address address(String location) {
     return isLocal(location)
         ? Address.local(local.path(location))
         : new Address(location, store(location));
   }
 
-  S3Store store(String location) {
+  public S3Store store(String location) {
     if (!location.startsWith("s3")) {
       throw InlayException.refused(
           Secrets.hide(location)
@@ -152,7 +152,7 @@ public final class StorageIO implements FileIO, SupportsStorageCredentials {
   }
 
   /** The files below a folder, which need not exist. */
-  List<Item> list(String folder) throws IOException {
+  public List<Item> list(String folder) throws IOException {
     if (!isLocal(folder)) {
       return store(folder).list(folder);
     }
@@ -172,7 +172,7 @@ public final class StorageIO implements FileIO, SupportsStorageCredentials {
     return items;
   }
 
-  void deleteFolder(String folder) throws IOException {
+  public void deleteFolder(String folder) throws IOException {
     if (isLocal(folder)) {
       list(folder).forEach(item -> deleteFile(item.location()));
       Files.deleteIfExists(local.path(folder));

@@ -1,4 +1,4 @@
-package dev.inlay.table.iceberg;
+package dev.inlay.table.storage;
 
 import dev.inlay.table.InlayException;
 import java.io.IOException;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Format: a version line, a line of snapshot ids, then one location a line.
  */
-final class LocalJournal implements Journal {
+public final class LocalJournal implements Journal {
   private static final String VERSION = "inlay-journal 1";
 
   /** Closing any descriptor of a file drops a process's lock on it, so none opens it twice. */
@@ -35,7 +35,7 @@ final class LocalJournal implements Journal {
   }
 
   /** The path must be free of symbolic links. */
-  static LocalJournal lock(Path path, String table) throws IOException {
+  public static LocalJournal lock(Path path, String table) throws IOException {
     if (HELD.add(path)) {
       RandomAccessFile file = null;
       boolean locked = false;

@@ -1,4 +1,4 @@
-package dev.inlay.table.iceberg;
+package dev.inlay.table.storage;
 
 import dev.inlay.table.Address;
 import java.io.IOException;
@@ -14,7 +14,8 @@ import org.apache.parquet.io.PositionOutputStream;
 import org.apache.parquet.io.SeekableInputStream;
 
 /** A file of any Iceberg storage as parquet-java wants it, failing with checked exceptions. */
-record ParquetFile(FileIO io, String location) implements InputFile, OutputFile, Address.Known {
+public record ParquetFile(FileIO io, String location)
+    implements InputFile, OutputFile, Address.Known {
   @Override
   public Address address() {
     return io instanceof StorageIO storage

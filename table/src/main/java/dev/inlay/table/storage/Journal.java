@@ -1,11 +1,11 @@
-package dev.inlay.table.iceberg;
+package dev.inlay.table.storage;
 
 import java.util.Set;
 
 /**
  * Names each file that a run is about to create, so that the next run can clean up after a crash.
  */
-interface Journal extends AutoCloseable {
+public interface Journal extends AutoCloseable {
   /**
    * Files of one run.
    *

@@ -1,14 +1,14 @@
-package dev.inlay.table.iceberg;
+package dev.inlay.table.storage;
 
 import dev.inlay.table.InlayException;
 import java.util.Objects;
 
 /** Turns the libraries' exceptions into messages for the user. */
-final class Failures {
+public final class Failures {
   private Failures() {}
 
   /** Names the first cause. The action completes "Cannot ...". */
-  static InlayException explain(String action, Exception failure) {
+  public static InlayException explain(String action, Exception failure) {
     return failure instanceof InlayException explained
         ? explained
         : InlayException.failed(
@@ -20,7 +20,7 @@ final class Failures {
             failure);
   }
 
-  static String reason(Throwable failure) {
+  public static String reason(Throwable failure) {
     Throwable cause = failure;
     while (cause.getCause() != null) {
       cause = cause.getCause();

@@ -1,8 +1,9 @@
-package dev.inlay.table.iceberg;
+package dev.inlay.table.storage;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.inlay.table.InlayException;
+import dev.inlay.table.Parallel;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -13,6 +14,10 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.FileIO;
@@ -20,12 +25,13 @@ import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.PositionOutputStream;
 import org.apache.iceberg.io.SeekableInputStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Local files without Hadoop's FileSystem, which is slow to start. A location is not a URI: spaces
  * and percent signs in it stand for themselves.
  */
-final class LocalFileIO implements FileIO {
+public final class LocalFileIO implements FileIO {
   private static final long serialVersionUID = 1;
   private static final Pattern LOCAL_SCHEME = Pattern.compile("^file:(//(localhost)?(?=/))?");
   private static final Pattern ANY_SCHEME = Pattern.compile("^[a-zA-Z][a-zA-Z0-9+.-]*:/");
@@ -33,12 +39,12 @@ final class LocalFileIO implements FileIO {
   private final String from;
   private final String to;
 
-  LocalFileIO() {
+  public LocalFileIO() {
     this("", "");
   }
 
   /** For a table that was moved or copied: reads what lay in one folder from the other. */
-  LocalFileIO(String from, String to) {
+  public LocalFileIO(String from, String to) {
     this.from = withoutScheme(from) + "/";
     this.to = to + "/";
   }
@@ -52,11 +58,11 @@ final class LocalFileIO implements FileIO {
     return path.startsWith(from) ? to + path.substring(from.length()) : path;
   }
 
-  boolean reaches(String location) {
+  public boolean reaches(String location) {
     return location.startsWith("/") || !ANY_SCHEME.matcher(relocate(location)).find();
   }
 
-  Path path(String location) {
+  public Path path(String location) {
     if (!reaches(location)) {
       throw InlayException.refused(
           location
@@ -93,15 +99,43 @@ final class LocalFileIO implements FileIO {
     }
   }
 
-  static void deleteChecksum(Path file) throws IOException {
+  public static void deleteChecksum(Path file) throws IOException {
     Files.deleteIfExists(file.resolveSibling("." + file.getFileName() + ".crc"));
   }
 
   /** Flushes a file, or a folder's entries, to the disk. */
-  static void sync(Path path) throws IOException {
+  public static void sync(Path path) throws IOException {
     try (FileChannel channel = FileChannel.open(path, StandardOpenOption.READ)) {
       channel.force(true);
     }
+  }
+
+  /** Flushes files and the folders above them, up to the root if there is one. */
+  public void flush(Collection<String> locations, @Nullable Path root, int threads) {
+    // A folder made for a file is itself an entry in the folder above.
+    Set<Path> paths = new LinkedHashSet<>();
+    for (String location : locations) {
+      Path path = path(location).toAbsolutePath();
+      paths.add(path);
+      do {
+        path = path.getParent();
+      } while (path != null
+          && Files.isWritable(path)
+          && Files.isReadable(path)
+          && paths.add(path)
+          && !path.equals(root));
+    }
+    List<Path> list = List.copyOf(paths);
+    Parallel.run(
+        list.size(),
+        threads,
+        (worker, index) -> {
+          try {
+            sync(list.get(index));
+          } catch (IOException e) {
+            throw Failures.explain("flush " + list.get(index) + " to the disk", e);
+          }
+        });
   }
 
   private record LocalFile(String location, Path path) implements InputFile, OutputFile {
