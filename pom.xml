@@ -15,6 +15,7 @@
     <module>planner</module>
     <module>rewriter</module>
     <module>cli</module>
+    <module>bench</module>
   </modules>
 
   <properties>
