@@ -80,7 +80,7 @@ record FileFacts(
     String signature =
         projection.schema().signature()
             + "\0"
-            + footer.hasParquetMrInt96()
+            + projection.keepsParquetMrInt96(footer)
             + "\0"
             + FooterKeys.signature(projection.keyValues());
     double live = file.rows() == 0 ? 1 : (double) file.liveRows() / file.rows();

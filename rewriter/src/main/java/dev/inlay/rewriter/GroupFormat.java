@@ -63,7 +63,7 @@ final class GroupFormat {
   GroupFormat(DataFile file, ParquetFooter first) {
     Projection projection = file.projection(first);
     schema = projection.schema();
-    hasParquetMrInt96 = first.hasParquetMrInt96();
+    hasParquetMrInt96 = projection.keepsParquetMrInt96(first);
     bytesByCodec = new long[schema.leaves().size()][CompressionCodec.values().length];
     bloomFilters = new boolean[bytesByCodec.length];
     keyValues.add(carried(projection));

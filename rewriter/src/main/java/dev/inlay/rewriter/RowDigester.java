@@ -7,12 +7,16 @@ import dev.inlay.table.Projection;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.time.LocalDate;
+import java.time.temporal.JulianFields;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ColumnReader;
 import org.apache.parquet.column.impl.ColumnReaderImpl;
 import org.apache.parquet.column.page.PageReadStore;
+import org.apache.parquet.example.data.simple.NanoTime;
 import org.apache.parquet.format.Type;
 import org.apache.parquet.io.api.PrimitiveConverter;
 import org.jspecify.annotations.Nullable;
@@ -120,6 +124,12 @@ interface RowDigester {
       return value;
     }
 
+    private static long micros(NanoTime time) {
+      long day = time.getJulianDay() - LocalDate.EPOCH.getLong(JulianFields.JULIAN_DAY);
+      return day * TimeUnit.DAYS.toMicros(1)
+          + TimeUnit.NANOSECONDS.toMicros(time.getTimeOfDayNanos());
+    }
+
     private long addValue(long digest) {
       return switch (column.getPrimitiveType().getPrimitiveTypeName()) {
         case BOOLEAN -> Digest.add(digest, reader.getBoolean() ? 1 : 0);
@@ -132,7 +142,12 @@ interface RowDigester {
                     ? Double.doubleToRawLongBits(reader.getFloat())
                     : Float.floatToRawIntBits(reader.getFloat()));
         case DOUBLE -> Digest.add(digest, Double.doubleToRawLongBits(reader.getDouble()));
-        case BINARY, FIXED_LEN_BYTE_ARRAY, INT96 ->
+        case INT96 ->
+            newType == Type.INT64
+                ? Digest.add(digest, micros(NanoTime.fromBinary(reader.getBinary())))
+                : Digest.addBytes(
+                    digest, reader.getBinary().toByteBuffer().order(ByteOrder.BIG_ENDIAN));
+        case BINARY, FIXED_LEN_BYTE_ARRAY ->
             newType == Type.INT32 || newType == Type.INT64
                 ? Digest.add(digest, new BigInteger(reader.getBinary().getBytes()).longValueExact())
                 : Digest.addBytes(

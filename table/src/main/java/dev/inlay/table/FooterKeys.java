@@ -145,13 +145,25 @@ public final class FooterKeys {
         || (version != null && version.compareTo("3.0.0") < 0);
   }
 
+  /** Whether Spark reads this file's INT96 timestamps in the Julian calendar. */
+  public static boolean hasLegacyInt96(Map<String, String> keyValues) {
+    String version = keyValues.get(SPARK_VERSION);
+    return keyValues.containsKey(SPARK_LEGACY_INT96)
+        || (version != null && version.compareTo("3.1.0") < 0);
+  }
+
+  /** Only the pairs by which Spark chooses a file's calendar. */
+  public static Map<String, String> calendar(Map<String, String> keyValues) {
+    Map<String, String> pairs = new LinkedHashMap<>(keyValues);
+    pairs.keySet().retainAll(SPARK_CALENDAR);
+    return pairs;
+  }
+
   /** How Spark rebases old dates and timestamps. It compares its versions as text, too. */
   private static String sparkCalendar(Map<String, String> keyValues) {
     String version = keyValues.get(SPARK_VERSION);
     boolean dates = hasLegacyDates(keyValues);
-    boolean int96 =
-        keyValues.containsKey(SPARK_LEGACY_INT96)
-            || (version != null && version.compareTo("3.1.0") < 0);
+    boolean int96 = hasLegacyInt96(keyValues);
     return (version == null ? "" : "spark")
         + (dates ? " legacy dates" : "")
         + (int96 ? " legacy int96" : "")

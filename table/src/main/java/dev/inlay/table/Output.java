@@ -18,7 +18,7 @@ public record Output(String location, boolean iceberg, Map<String, String> setti
   /** Refuses what {@link #begin} would, without writing. */
   public void check(Table source, Snapshot snapshot) {
     if (iceberg) {
-      dev.inlay.table.iceberg.NewIcebergTable.check(source, snapshot);
+      dev.inlay.table.iceberg.NewIcebergTable.check(source, source.forCopy(snapshot));
     }
     if (Tables.isOnS3(location)) {
       try (S3Store store = new S3Store(settings)) {
@@ -30,7 +30,8 @@ public record Output(String location, boolean iceberg, Map<String, String> setti
   }
 
   /** Starts a copy of a snapshot. Every file with rows must be replaced before it is finished. */
-  public Transaction begin(Table source, Snapshot snapshot) {
+  public Transaction begin(Table source, Snapshot scanned) {
+    Snapshot snapshot = source.forCopy(scanned);
     return iceberg
         ? dev.inlay.table.iceberg.NewIcebergTable.begin(
             source, snapshot, () -> folder(source, snapshot))

@@ -84,13 +84,4 @@ public record ParquetFooter(FileMetaData metadata, ParquetSchema schema, int byt
         ? Bounds.of(order.value(statistics.getMin()), order.value(statistics.getMax()))
         : UNKNOWN;
   }
-
-  /**
-   * Hive, Impala and Spark shift INT96 timestamps by the local time zone or not, depending on
-   * whether parquet-mr wrote them.
-   */
-  public boolean hasParquetMrInt96() {
-    return Objects.toString(metadata.getCreated_by(), "").startsWith("parquet-mr")
-        && schema.leaves().stream().anyMatch(leaf -> leaf.element().getType() == Type.INT96);
-  }
 }

@@ -47,6 +47,7 @@ public final class ParquetSchema {
   private final Map<List<String>, Leaf> byPath = new HashMap<>();
   private final Map<Integer, Leaf> byFieldId = new HashMap<>();
   private final String signature;
+  private @Nullable Map<List<String>, Integer> positions;
 
   ParquetSchema(String file, List<SchemaElement> elements, byte[] serialized) {
     this.elements = elements;
@@ -80,6 +81,17 @@ public final class ParquetSchema {
     return of(file, edited);
   }
 
+  /**
+   * The same schema, for a table whose columns neither names nor field ids find.
+   *
+   * @param positions the index of each column's leaf, by the column's path
+   */
+  public ParquetSchema locating(Map<List<String>, Integer> positions) {
+    ParquetSchema copy = new ParquetSchema("The table", elements, serialized);
+    copy.positions = positions;
+    return copy;
+  }
+
   public List<SchemaElement> elements() {
     return elements;
   }
@@ -103,6 +115,10 @@ public final class ParquetSchema {
 
   /** The leaf that stores a table's column, or null if this file lacks it. */
   public @Nullable Leaf find(Column column) {
+    if (positions != null) {
+      Integer index = positions.get(column.path());
+      return index == null ? null : leaves.get(index);
+    }
     return column.fieldId() == Column.BY_NAME
         ? byPath.get(column.path())
         : byFieldId.get(column.fieldId());

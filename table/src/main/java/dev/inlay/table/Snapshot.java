@@ -1,6 +1,7 @@
 package dev.inlay.table;
 
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * A table's live files at one moment.
@@ -21,6 +22,24 @@ public record Snapshot(
     List<DataFile> files,
     List<String> refusals,
     List<String> notes) {
+  /** The same files, each written anew by the projector that is given for it. */
+  public Snapshot projecting(Function<DataFile, Function<ParquetFooter, Projection>> projectors) {
+    List<DataFile> projected =
+        files.stream()
+            .map(
+                file ->
+                    new DataFile(
+                        file.path(),
+                        file.partition(),
+                        file.bytes(),
+                        file.rows(),
+                        file.bounds(),
+                        file.deleted(),
+                        projectors.apply(file)))
+            .toList();
+    return new Snapshot(columns, boundedColumns, partitionColumns, projected, refusals, notes);
+  }
+
   /** The rows that are not deleted. */
   public long rows() {
     return files.stream().mapToLong(DataFile::liveRows).sum();

@@ -81,6 +81,11 @@ public interface Table extends FileSource, AutoCloseable {
     return "";
   }
 
+  /** The latest scan's snapshot, with its files projected as a new table's readers need them. */
+  default Snapshot forCopy(Snapshot snapshot) {
+    return snapshot;
+  }
+
   /** Those of a snapshot's refusals that also rule out writing its rows to a new table. */
   default List<String> outputRefusals(Snapshot snapshot) {
     return snapshot.refusals();

@@ -40,8 +40,7 @@ public final class Tables {
     if (log == TableLog.ICEBERG) {
       return dev.inlay.table.iceberg.IcebergTable.open(path, threads);
     } else if (log == TableLog.DELTA) {
-      throw InlayException.refused(
-          path + " is a Delta table, which is not supported yet. Use Delta's OPTIMIZE for it.");
+      return dev.inlay.table.delta.DeltaTable.open(path, threads);
     } else if (Files.isRegularFile(path)) {
       throw InlayException.refused(
           path + " is a single file. Name the folder that holds the table's files.");
@@ -63,6 +62,9 @@ public final class Tables {
   private static Table openOnS3(String location, Access access, int threads) {
     S3Store store = new S3Store(access.settings());
     try {
+      if (!store.list(S3Store.checked(location) + "/" + TableLog.DELTA.folder(), false).isEmpty()) {
+        return dev.inlay.table.delta.DeltaTable.open(location, store, access, threads);
+      }
       Table iceberg =
           dev.inlay.table.iceberg.BucketOperations.find(location, access, store, threads);
       return iceberg != null ? iceberg : new BucketFolder(store, location, access.offline());

@@ -49,7 +49,7 @@ class TablesTest {
     assertRefused("file://host/t", "not supported");
     assertRefused(Files.writeString(parent.resolve("a.parquet"), "").toString(), "single file");
     Files.createDirectory(parent.resolve("_delta_log"));
-    assertRefused(parent.toString(), "Delta table, which is not supported yet");
+    assertRefused(parent.toString(), "Delta log of");
   }
 
   @Test

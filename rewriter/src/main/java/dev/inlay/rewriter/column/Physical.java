@@ -14,6 +14,8 @@ import org.apache.parquet.format.Type;
  */
 public record Physical(ParquetSchema.Leaf leaf, int width, boolean isText, boolean bigEndian) {
   private static final int INT96_BYTES = 12;
+  private static final long JULIAN_DAY_OF_1970 = 2_440_588;
+  private static final long MICROS_PER_DAY = 86_400_000_000L;
 
   public static Physical of(ParquetSchema.Leaf leaf) {
     return switch (leaf.element().getType()) {
@@ -39,6 +41,13 @@ public record Physical(ParquetSchema.Leaf leaf, int width, boolean isText, boole
     };
   }
 
+  /** A stored leaf that is read for a new one of this type. */
+  public static Physical readAs(ParquetSchema.Leaf stored, Type wanted) {
+    return stored.element().getType() == Type.INT96 && wanted == Type.INT64
+        ? new Physical(stored, INT96_BYTES, false, false)
+        : of(stored);
+  }
+
   public Type type() {
     return leaf.element().getType();
   }
@@ -57,10 +66,23 @@ public record Physical(ParquetSchema.Leaf leaf, int width, boolean isText, boole
 
   /** Reads plain-encoded numbers, sign-extended. The source needs {@link Buffer#SLACK}. */
   public void decode(byte[] source, int at, long[] values, int from, int count) {
+    if (width == INT96_BYTES) {
+      decodeMicros(source, at, values, from, count);
+      return;
+    }
     int unused = Long.SIZE - Byte.SIZE * width;
     for (int i = 0; i < count; i++) {
       long bits = Buffer.getLong(source, at + i * width);
       values[from + i] = (bigEndian ? Long.reverseBytes(bits) : bits << unused) >> unused;
+    }
+  }
+
+  /** An INT96 is the nanoseconds of the day, then the Julian day. Spark cuts them the same way. */
+  private static void decodeMicros(byte[] source, int at, long[] values, int from, int count) {
+    for (int i = 0; i < count; i++) {
+      int start = at + i * INT96_BYTES;
+      long day = Buffer.getInt(source, start + Long.BYTES) - JULIAN_DAY_OF_1970;
+      values[from + i] = day * MICROS_PER_DAY + Buffer.getLong(source, start) / 1000;
     }
   }
 

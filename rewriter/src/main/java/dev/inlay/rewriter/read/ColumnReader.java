@@ -59,17 +59,18 @@ public final class ColumnReader {
     long nextPage;
     long entriesLeft;
 
-    Chunk(OpenRowGroup source, ParquetSchema.Leaf stored, int newIndex) {
+    Chunk(OpenRowGroup source, ParquetSchema.Leaf stored, Physical column) {
       // Shared texts are pooled by the index of the new leaf.
       physical =
-          Physical.of(
+          Physical.readAs(
               new ParquetSchema.Leaf(
-                  newIndex,
+                  column.leaf().index(),
                   stored.path(),
                   stored.element(),
                   stored.type(),
                   stored.maxRepetition(),
-                  stored.maxDefinition()));
+                  stored.maxDefinition()),
+              column.type());
       metadata = source.rowGroup().getColumns().get(stored.index()).getMeta_data();
       in = new ChunkInput(source.stream(), source.file().bytes());
       long dictionary = metadata.getDictionary_page_offset();
@@ -146,7 +147,7 @@ public final class ColumnReader {
     rowGroup = rowGroups.next();
     rowsLeft = rowGroup.rowGroup().getNum_rows();
     ParquetSchema.Leaf stored = rowGroup.projection().sources().get(column.leaf().index()).stored();
-    chunk = stored == null ? null : new Chunk(rowGroup, stored, column.leaf().index());
+    chunk = stored == null ? null : new Chunk(rowGroup, stored, column);
     values.startChunk();
   }
 

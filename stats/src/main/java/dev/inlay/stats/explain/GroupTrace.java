@@ -111,12 +111,7 @@ final class GroupTrace {
 
   private boolean isRead(Chunk chunk, Query query) {
     ParquetSchema.Leaf leaf = chunk.leaf();
-    return query.columns().stream()
-        .anyMatch(
-            column ->
-                column.fieldId() == Column.BY_NAME
-                    ? column.path().equals(leaf.path())
-                    : column.fieldId() == leaf.element().getField_id());
+    return query.columns().stream().anyMatch(column -> leaf.equals(footer.schema().find(column)));
   }
 
   private @Nullable Chunk comparable(Column column) {

@@ -30,8 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads and commits a table on S3 that is named by path. A commit is a conditional create. */
 public final class BucketOperations implements TableOperations {
-  private static final String CONDITIONAL = "inlay.conditional-commits";
-
   private final StorageIO io;
   private final String folder;
   private final @Nullable String named;
@@ -63,14 +61,12 @@ public final class BucketOperations implements TableOperations {
     if (table.named == null && table.newest() == null) {
       return null;
     }
-    boolean permitted =
-        access.offline() || Boolean.parseBoolean(access.settings().get(CONDITIONAL));
     return new IcebergTable(
-        new SharedHome(table, metadata -> table.refusals(metadata, permitted), () -> {}, threads),
+        new SharedHome(table, metadata -> table.refusals(metadata, access), () -> {}, threads),
         threads);
   }
 
-  private List<String> refusals(TableMetadata metadata, boolean permitted) {
+  private List<String> refusals(TableMetadata metadata, Access access) {
     Version read = version(metadata.metadataFileLocation());
     String home =
         metadata
@@ -97,12 +93,7 @@ public final class BucketOperations implements TableOperations {
         return List.of(log.mirroredAt(metadata.location()));
       }
     }
-    return permitted
-        ? List.of()
-        : List.of(
-            "Without a catalog, another writer on S3 can overwrite a commit. Stop all writers and add --offline; or, if every writer commits conditionally, add --conf "
-                + CONDITIONAL
-                + "=true.");
+    return access.pathCommitRefusals();
   }
 
   private static @Nullable Version version(String location) {

@@ -3,7 +3,6 @@ package dev.inlay.table.iceberg;
 import static java.util.Objects.requireNonNull;
 
 import dev.inlay.table.Column;
-import dev.inlay.table.KeyOrder;
 import dev.inlay.table.ParquetSchema;
 import dev.inlay.table.Projection;
 import dev.inlay.table.SchemaTree;
@@ -24,7 +23,6 @@ import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.DecimalUtil;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.SchemaElement;
-import org.apache.parquet.format.Type;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.jspecify.annotations.Nullable;
@@ -98,7 +96,7 @@ final class CurrentSchema {
       } else if (old != null
           && hasSameLevels(fileRoutes.get(old.index()), route)
           && columns.isStoredAs(column, old.type())
-          && fits(old, leaf)) {
+          && Projection.Copy.fits(old, leaf.element())) {
         sources.add(new Projection.Copy(old));
       } else {
         return Optional.empty();
@@ -123,21 +121,6 @@ final class CurrentSchema {
                         && (levelless
                             || old.get(at).getRepetition_type()
                                 == route.get(at).getRepetition_type()));
-  }
-
-  private static boolean fits(ParquetSchema.Leaf old, ParquetSchema.Leaf leaf) {
-    SchemaElement from = old.element();
-    Type to = leaf.element().getType();
-    return switch (from.getType()) {
-      case INT32 -> to == Type.INT32 || to == Type.INT64;
-      case FLOAT -> to == Type.FLOAT || to == Type.DOUBLE;
-      case FIXED_LEN_BYTE_ARRAY ->
-          old.type().order() == KeyOrder.SHORT_DECIMAL
-              ? (to == Type.INT32 && from.getType_length() <= Integer.BYTES)
-                  || (to == Type.INT64 && from.getType_length() <= Long.BYTES)
-              : to == from.getType() && from.getType_length() == leaf.element().getType_length();
-      default -> to == from.getType();
-    };
   }
 
   /**

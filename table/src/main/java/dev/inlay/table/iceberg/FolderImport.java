@@ -8,7 +8,6 @@ import dev.inlay.table.ParquetSchema;
 import dev.inlay.table.Projection;
 import dev.inlay.table.Snapshot;
 import dev.inlay.table.Table;
-import dev.inlay.table.folder.FolderTable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -43,9 +42,9 @@ final class FolderImport {
 
   FolderImport(Table source, Snapshot snapshot) {
     Refusals.throwIfAny(source.outputRefusals(snapshot));
-    if (!source.format().equals(FolderTable.FORMAT) || snapshot.rows() == 0) {
+    if (source instanceof IcebergTable || snapshot.rows() == 0) {
       throw InlayException.refused(
-          "--output-format iceberg takes a plain Parquet folder with rows, and "
+          "--output-format iceberg takes a plain Parquet folder or a Delta table with rows, and "
               + source.location()
               + " is none. Leave the option out.");
     }
@@ -54,19 +53,19 @@ final class FolderImport {
     Map<String, NestedField> fields = new LinkedHashMap<>();
     Set<String> seen = new HashSet<>();
     for (DataFile file : snapshot.files()) {
-      ParquetFooter footer = source.footer(file);
-      if (FooterKeys.hasLegacyDates(footer.keyValues())
-          && footer.schema().leaves().stream()
+      Projection plain = file.projection(source.footer(file));
+      if (FooterKeys.hasLegacyDates(plain.keyValues())
+          && plain.schema().leaves().stream()
               .anyMatch(leaf -> leaf.type().name().matches("date|timestamp.*"))) {
         throw InlayException.refused(
             file.path()
                 + " has dates in Spark's legacy calendar, which Iceberg would read as other days. Rewrite it with Spark 3 or later first.");
-      } else if (seen.add(footer.schema().signature())) {
-        partitions.checkStored(file, footer.schema(), snapshot.partitionColumns());
+      } else if (seen.add(plain.schema().signature())) {
+        partitions.checkStored(file, plain.schema(), snapshot.partitionColumns());
         for (NestedField field :
             new ImportedSchema(
                     file.path(),
-                    footer.schema(),
+                    plain.schema(),
                     path -> draftIds.computeIfAbsent(path, key -> draftIds.size() + 1))
                 .fields()) {
           NestedField earlier = fields.putIfAbsent(field.name().toLowerCase(Locale.ROOT), field);
@@ -130,7 +129,8 @@ final class FolderImport {
 
   /** Partition values are written out, for the readers that do not take them from manifests. */
   Projection project(DataFile file, ParquetFooter footer) {
-    List<Projection.Source> sources = new ArrayList<>(Projection.identity(footer).sources());
+    Projection plain = file.projection(footer);
+    List<Projection.Source> sources = new ArrayList<>(plain.sources());
     partitions
         .types()
         .forEach(
@@ -141,7 +141,7 @@ final class FolderImport {
                             type, partitions.value(file.partition(), column)))));
     // No footer pair is kept: an Arrow or Spark schema would contradict the new one.
     return new Projection(
-        marked.computeIfAbsent(footer.schema().signature(), key -> mark(file, footer.schema())),
+        marked.computeIfAbsent(plain.schema().signature(), key -> mark(file, plain.schema())),
         Map.of(),
         sources);
   }
@@ -159,7 +159,11 @@ final class FolderImport {
                         .setName(column)
                         .setRepetition_type(FieldRepetitionType.OPTIONAL)
                         .setField_id(fieldId(List.of(column)))));
-    return ParquetSchema.of(file.path(), elements);
+    // The source's columns may have field ids of their own, which are not these.
+    ParquetSchema schema = ParquetSchema.of(file.path(), elements);
+    Map<List<String>, Integer> positions = new HashMap<>();
+    schema.leaves().forEach(leaf -> positions.put(leaf.path(), leaf.index()));
+    return schema.locating(positions);
   }
 
   private static SchemaElement element(Type type) {

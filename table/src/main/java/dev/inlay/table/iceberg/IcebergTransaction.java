@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.inlay.table.Column;
 import dev.inlay.table.DataFile;
-import dev.inlay.table.InlayException;
 import dev.inlay.table.Snapshot;
 import dev.inlay.table.Tidying;
 import dev.inlay.table.Transaction;
@@ -15,6 +14,7 @@ import dev.inlay.table.WrittenFile;
 import dev.inlay.table.partition.NewPartition;
 import dev.inlay.table.storage.Failures;
 import dev.inlay.table.storage.ParquetFile;
+import dev.inlay.table.storage.Replacements;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -227,26 +227,12 @@ final class IcebergTransaction implements Transaction {
         || !(moves
             || replacement.inputs().stream()
                 .allMatch(input -> input.partition().equals(replacement.partition())))) {
-      throw notCommitted(
+      throw Replacements.notCommitted(
           "A replacement does not have its inputs in partition " + replacement.partition());
     }
-    long read = replacement.inputs().stream().mapToLong(DataFile::liveRows).sum();
-    long written = replacement.outputs().stream().mapToLong(WrittenFile::rows).sum();
-    if (read != written) {
-      throw notCommitted(
-          "The files that replace "
-              + replacement.inputs().get(0).path()
-              + " and its group hold "
-              + written
-              + " rows instead of "
-              + read);
-    }
+    Replacements.check(replacement, io);
     List<org.apache.iceberg.DataFile> added = new ArrayList<>();
     for (WrittenFile output : replacement.outputs()) {
-      var stored = io.newInputFile(output.file().path());
-      if (!stored.exists() || stored.getLength() != output.bytes()) {
-        throw notCommitted("The new file " + stored.location() + " is missing or has changed size");
-      }
       NewPartition target = moved.get(output.file().path());
       Partition partition =
           target == null
@@ -255,7 +241,7 @@ final class IcebergTransaction implements Transaction {
       added.add(
           DataFiles.builder(partition.spec())
               .withPartition(partition.tuple())
-              .withPath(stored.location())
+              .withPath(output.file().path())
               .withFormat(FileFormat.PARQUET)
               .withFileSizeInBytes(output.bytes())
               .withMetrics(metrics.of(output, keys))
@@ -274,11 +260,6 @@ final class IcebergTransaction implements Transaction {
       evolved = SpecEvolution.apply(home.operations(), target.fields());
     }
     return evolved;
-  }
-
-  private static InlayException notCommitted(String finding) {
-    return InlayException.failed(
-        finding + ". This commit was not made and the table is whole. Run again.");
   }
 
   @Override

@@ -132,7 +132,7 @@ final class LocalHome implements Home {
       Path file = folder.path().toRealPath().resolve(".inlay-run");
       LocalJournal journal = LocalJournal.lock(file, location());
       try {
-        checkHardLinks(file);
+        LocalFileIO.checkHardLinks(file);
         folder.recover();
         return journal;
       } catch (IOException | RuntimeException e) {
@@ -141,24 +141,6 @@ final class LocalHome implements Home {
       }
     } catch (IOException e) {
       throw Failures.explain("write to " + folder.path(), e);
-    }
-  }
-
-  private void checkHardLinks(Path existing) throws IOException {
-    Path link = folder.path().resolve(".inlay-probe");
-    Files.deleteIfExists(link);
-    try {
-      Files.delete(Files.createLink(link, existing));
-    } catch (IOException | UnsupportedOperationException e) {
-      if (InlayException.isDiskTrouble(Failures.reason(e))) {
-        throw e;
-      }
-      throw InlayException.refused(
-          "An atomic commit needs a hard link in "
-              + folder.path()
-              + ", and making one failed: "
-              + Failures.reason(e)
-              + ". Run as a user who may write there, on a file system that has hard links.");
     }
   }
 

@@ -3,7 +3,6 @@ package dev.inlay.table.iceberg;
 import static java.util.Objects.requireNonNull;
 
 import dev.inlay.table.Column;
-import dev.inlay.table.DataFile;
 import dev.inlay.table.NewTable;
 import dev.inlay.table.Snapshot;
 import dev.inlay.table.Table;
@@ -49,26 +48,7 @@ public final class NewIcebergTable implements Transaction {
   private NewIcebergTable(FolderImport folder, NewTable target) {
     this.folder = folder;
     this.target = target;
-    Snapshot plain = target.snapshot();
-    this.snapshot =
-        new Snapshot(
-            plain.columns(),
-            plain.boundedColumns(),
-            plain.partitionColumns(),
-            plain.files().stream()
-                .map(
-                    file ->
-                        new DataFile(
-                            file.path(),
-                            file.partition(),
-                            file.bytes(),
-                            file.rows(),
-                            file.bounds(),
-                            file.deleted(),
-                            footer -> folder.project(file, footer)))
-                .toList(),
-            plain.refusals(),
-            plain.notes());
+    this.snapshot = target.snapshot().projecting(file -> footer -> folder.project(file, footer));
     this.empty =
         TableMetadata.newTableMetadata(folder.schema, folder.spec, target.location(), Map.of());
   }

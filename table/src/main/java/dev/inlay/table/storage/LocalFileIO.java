@@ -138,6 +138,25 @@ public final class LocalFileIO implements FileIO {
         });
   }
 
+  /** Refuses the folder of this file unless hard links can be made in it. */
+  public static void checkHardLinks(Path existing) throws IOException {
+    Path link = existing.resolveSibling(".inlay-probe");
+    Files.deleteIfExists(link);
+    try {
+      Files.delete(Files.createLink(link, existing));
+    } catch (IOException | UnsupportedOperationException e) {
+      if (InlayException.isDiskTrouble(Failures.reason(e))) {
+        throw e;
+      }
+      throw InlayException.refused(
+          "An atomic commit needs a hard link in "
+              + existing.getParent()
+              + ", and making one failed: "
+              + Failures.reason(e)
+              + ". Run as a user who may write there, on a file system that has hard links.");
+    }
+  }
+
   private record LocalFile(String location, Path path) implements InputFile, OutputFile {
     @Override
     public long getLength() {
