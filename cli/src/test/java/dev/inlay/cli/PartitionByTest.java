@@ -21,10 +21,13 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.PartitionKey;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.InternalRecordWrapper;
 import org.apache.iceberg.data.Record;
+import org.apache.iceberg.data.parquet.GenericParquetWriter;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.hadoop.HadoopTables;
+import org.apache.iceberg.parquet.Parquet;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -121,9 +124,10 @@ class PartitionByTest {
 
   private static void assertPlaced(IcebergWriter writer) {
     PartitionSpec spec = writer.table.spec();
-    PartitionKey key = new PartitionKey(spec, SCHEMA);
-    for (IcebergWriter.Located row : writer.read("main", SCHEMA, false)) {
-      key.partition(new InternalRecordWrapper(SCHEMA.asStruct()).wrap(row.row()));
+    Schema schema = writer.table.schema();
+    PartitionKey key = new PartitionKey(spec, schema);
+    for (IcebergWriter.Located row : writer.read("main", schema, false)) {
+      key.partition(new InternalRecordWrapper(schema.asStruct()).wrap(row.row()));
       DataFile file = row.task().file();
       assertThat(file.specId()).isEqualTo(spec.specId());
       assertThat(
@@ -131,6 +135,60 @@ class PartitionByTest {
                   .compare(file.partition(), key))
           .as("%s in %s", row.row(), file.location())
           .isZero();
+    }
+  }
+
+  @Test
+  void aWidenedOrRenamedColumnDividesByItsPresentType() {
+    IcebergWriter writer = IcebergWriter.events(dir, 2, "eu", "us");
+    writer
+        .table
+        .updateSchema()
+        .updateColumn("score", Types.LongType.get())
+        .renameColumn("region", "area")
+        .commit();
+    writer.append(List.of(writer.row(400L, 1L << 40, "eu")));
+    List<String> rows = writer.rows();
+    writer.optimize("--partition-by", "bucket(3, score), truncate(1, area)");
+    assertThat(writer.rows()).isEqualTo(rows);
+    assertPlaced(writer);
+  }
+
+  /**
+   * A decimal that grew past 18 digits keeps old files from being written in the present schema.
+   */
+  @ParameterizedTest
+  @CsvSource({"12, id, 0", "12, region, 0", "20, id, 2"})
+  void aValueThatOnlyThePartitionHoldsIsNotLost(int digits, String column, int exitCode)
+      throws IOException {
+    PartitionSpec byRegion = PartitionSpec.builderFor(SCHEMA).identity("region").build();
+    IcebergWriter writer = new IcebergWriter(dir, 2, SCHEMA, byRegion);
+    Schema stored = SCHEMA.select("id", "price");
+    PartitionKey europe = new PartitionKey(byRegion, SCHEMA);
+    europe.set(0, "eu");
+    var imported =
+        Parquet.writeData(writer.table.io().newOutputFile(dir + "/data/imported.parquet"))
+            .schema(stored)
+            .withSpec(byRegion)
+            .withPartition(europe)
+            .createWriterFunc(GenericParquetWriter::create)
+            .<Record>build();
+    try (imported) {
+      imported.write(GenericRecord.create(stored).copy("id", 1L, "price", new BigDecimal("1.00")));
+    }
+    writer.table.newAppend().appendFile(imported.toDataFile()).commit();
+    writer.table.updateSchema().updateColumn("price", Types.DecimalType.of(digits, 2)).commit();
+
+    Ran ran =
+        Ran.run(writer.words("--columns", "id", "--partition-by", "bucket(2, " + column + ")"));
+
+    writer.table.refresh();
+    try (var rows = org.apache.iceberg.data.IcebergGenerics.read(writer.table).build()) {
+      assertThat(rows).extracting(row -> row.getField("region")).containsExactly("eu");
+    }
+    ran.exits(exitCode);
+    if (exitCode == 0) {
+      assertPlaced(writer);
     }
   }
 
@@ -273,17 +331,29 @@ class PartitionByTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "week(ts)|cannot be", "bucket(id)|cannot be", "regoin|Did you mean region",
-            "day(a)|type int32", "year(ts),month(ts)|twice",
-        "bucket(4,id)|--output-format iceberg", "ts|cannot tell readers", "id|10,000 partitions",
-            "zip|another value", "blank|another value"
+        "week(ts)|cannot be",
+        "bucket(id)|cannot be",
+        "regoin|Did you mean region",
+        "day(a)|type int32",
+        "year(ts),month(ts)|twice",
+        "bucket(4,id)|--output-format iceberg",
+        "ts|cannot tell readers",
+        "id|10,000 partitions",
+        "zip|another value",
+        "blank|another value",
+        "truncate(2,blank)|empty string",
+        "bits|another value",
+        "wide|another value",
+        "_tenant|skip folders",
+        "unset|null in every row"
       })
   void refusesWhatWouldNotReadBack(String spec, String reason) throws IOException {
     Path source =
         Folders.write(
             dir.resolve("in"),
             3000,
-            SALES + ", '00' || (i % 3) AS zip, ['x', ''][1 + i % 2] AS blank");
+            SALES
+                + ", '00' || (i % 3) AS zip, ['x', ''][1 + i % 2] AS blank, '0b' || (i % 2) AS bits, '１' || (i % 2) AS wide, 'x' AS _tenant, NULL::INT AS unset");
     assertThat(
             Ran.run(
                     "--table",

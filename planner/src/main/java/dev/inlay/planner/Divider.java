@@ -38,7 +38,10 @@ record Divider(
     List<NewPartition> found = new ArrayList<>();
     for (List<FileFacts> inputs : groups) {
       Census census = new Census(fields);
-      checkStored(inputs.get(0).file());
+      DataFile first = inputs.get(0).file();
+      ParquetSchema written = first.projection(forecaster.table().footer(first)).schema();
+      checkStored(first, written);
+      inputs.forEach(input -> target.checkMovable(input.file(), written));
       scanner.scan(inputs.stream().map(FileFacts::file).toList(), census.columns(), census);
       IntStream.range(0, census.partitions()).mapToObj(census::partition).forEach(found::add);
       counted.put(inputs, census);
@@ -80,8 +83,7 @@ record Divider(
    * A key that cannot be read counts as null, which would put its rows where no query looks for
    * them.
    */
-  private void checkStored(DataFile file) {
-    ParquetSchema schema = file.projection(forecaster.table().footer(file)).schema();
+  private void checkStored(DataFile file, ParquetSchema schema) {
     for (PartitionField field : fields) {
       ParquetSchema.Leaf leaf = schema.find(field.column());
       if (leaf == null

@@ -17,8 +17,11 @@ record Partition(PartitionSpec spec, StructLike tuple) {
   /** No field's name starts so, since spaces are escaped. */
   private static final String OLD_SPEC = "spec ";
 
-  static boolean isOfCurrentSpec(String name) {
-    return !name.startsWith(OLD_SPEC);
+  /** The id of the spec behind a {@link #name}. */
+  static int specOf(String name, int currentSpec) {
+    return name.startsWith(OLD_SPEC)
+        ? Integer.parseInt(name.substring(OLD_SPEC.length()).split("/", 2)[0])
+        : currentSpec;
   }
 
   /**

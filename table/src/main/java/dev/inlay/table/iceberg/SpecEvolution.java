@@ -2,6 +2,7 @@ package dev.inlay.table.iceberg;
 
 import dev.inlay.table.DataFile;
 import dev.inlay.table.InlayException;
+import dev.inlay.table.ParquetSchema;
 import dev.inlay.table.partition.NewPartition;
 import dev.inlay.table.partition.PartitionField;
 import dev.inlay.table.partition.PartitionTarget;
@@ -87,7 +88,28 @@ final class SpecEvolution implements PartitionTarget {
   @Override
   public Predicate<DataFile> holds(List<PartitionField> fields) {
     boolean current = equal(metadata.spec(), fields);
-    return file -> current && Partition.isOfCurrentSpec(file.partition());
+    return file -> current && specOf(file) == metadata.defaultSpecId();
+  }
+
+  private int specOf(DataFile file) {
+    return Partition.specOf(file.partition(), metadata.defaultSpecId());
+  }
+
+  /** A file from a Hive table lacks its partition columns, whose values only its manifest holds. */
+  @Override
+  public void checkMovable(DataFile file, ParquetSchema written) {
+    for (var field : metadata.spec(specOf(file)).fields()) {
+      String column = metadata.schema().findColumnName(field.sourceId());
+      if (field.transform().isIdentity()
+          && column != null
+          && written.find(field.sourceId()) == null) {
+        throw InlayException.refused(
+            file.path()
+                + " has its value of "
+                + column
+                + " only from its partition, and would lose it in another. Rewrite such imported files once with an Iceberg writer, for example Spark's rewrite_data_files with rewrite-all.");
+      }
+    }
   }
 
   @Override

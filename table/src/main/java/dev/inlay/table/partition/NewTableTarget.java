@@ -23,7 +23,7 @@ public record NewTableTarget(Snapshot source, boolean iceberg) implements Partit
   private static final Pattern NULL_LIKE = Pattern.compile("(?i)\\s*|null|" + NewPartition.NULL);
   private static final Pattern NOT_TEXT =
       Pattern.compile(
-          "(?i)\\s*[+-]?(\\.?\\d[\\d\\s.:/_+\\-etzdf]*|0x\\p{XDigit}+|nan|inf|infinity|epoch)\\s*");
+          "(?iU)\\s*[+-]?(\\.?\\d[\\d\\s.:/_+\\-etzdf]*|0[xb][\\p{XDigit}_]+|nan|inf|infinity|epoch)\\s*");
 
   /** Outside these years, readers disagree on the calendar or on how a date is written. */
   private static final long FIRST_DAY = LocalDate.of(1583, 1, 1).toEpochDay();
@@ -38,6 +38,8 @@ public record NewTableTarget(Snapshot source, boolean iceberg) implements Partit
             source.columns().stream().filter(column -> !identity).map(Column::name))
         .anyMatch(field.name()::equalsIgnoreCase)) {
       return "the table has a column or a partition named " + field.name() + " already";
+    } else if (!iceberg && (field.name().startsWith("_") || field.name().startsWith("."))) {
+      return "pyarrow and Hive skip folders whose names start with _ or a dot, so it needs --output-format iceberg";
     } else if (!iceberg && field.kind() == PartitionField.Kind.BUCKET) {
       return "no reader of a plain folder skips by buckets, so they need --output-format iceberg";
     } else if (!iceberg
@@ -74,7 +76,14 @@ public record NewTableTarget(Snapshot source, boolean iceberg) implements Partit
           values.add(value);
         }
       }
-      if (!iceberg && fields.get(at).kind() == PartitionField.Kind.IDENTITY) {
+      if (!iceberg && (values.isEmpty() || values.contains(""))) {
+        throw refused(
+            fields.get(at),
+            (values.isEmpty()
+                    ? "it is null in every row, so readers could not tell its type"
+                    : "readers would take the folder of an empty string for another value, or fail on it")
+                + ". Add --output-format iceberg, or choose another column");
+      } else if (!iceberg && fields.get(at).kind() == PartitionField.Kind.IDENTITY) {
         checkReadBack(fields.get(at), values);
       }
     }

@@ -1,6 +1,7 @@
 package dev.inlay.table.partition;
 
 import dev.inlay.table.DataFile;
+import dev.inlay.table.ParquetSchema;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,9 @@ public interface PartitionTarget {
 
   /** Tells which files lie in a partitioning already. */
   Predicate<DataFile> holds(List<PartitionField> fields);
+
+  /** Throws REFUSED if a file's rows, written in a schema, would lose a value by moving. */
+  default void checkMovable(DataFile file, ParquetSchema written) {}
 
   /** Throws REFUSED if readers would get other values from these partitions than the rows have. */
   void check(List<NewPartition> partitions);
