@@ -39,9 +39,15 @@ record TableChoice(Set<List<String>> names, List<String> notes) {
     List<List<String>> named =
         all.stream().filter(name -> part(name, 1).equals(fromEnd(folder, 1))).toList();
     Predicate<List<String>> inOurSchema = name -> part(name, 2).equals(fromEnd(folder, 2));
-    if (named.stream().anyMatch(inOurSchema)) {
-      named = named.stream().filter(name -> name.size() == 1 || inOurSchema.test(name)).toList();
-    }
+    // A path outranks only other paths, since a catalog may have the table in any schema.
+    Set<Boolean> outranked =
+        named.stream().filter(inOurSchema).map(TableChoice::isPath).collect(Collectors.toSet());
+    named =
+        named.stream()
+            .filter(
+                inOurSchema.or(
+                    name -> part(name, 2).isEmpty() || !outranked.contains(isPath(name))))
+            .toList();
     if (!named.isEmpty()) {
       return named.stream().filter(name -> name.size() > 1).count() > 1
           ? chosen(named, "by name")
@@ -100,8 +106,11 @@ record TableChoice(Set<List<String>> names, List<String> notes) {
 
   /** The table's own name for 1, and its schema's for 2. A path counts as its folders. */
   private static String part(List<String> name, int place) {
-    String last = name.get(name.size() - 1);
-    return fromEnd(last.contains("/") ? segments(last) : name, place);
+    return fromEnd(isPath(name) ? segments(name.get(name.size() - 1)) : name, place);
+  }
+
+  private static boolean isPath(List<String> name) {
+    return name.get(name.size() - 1).contains("/");
   }
 
   private static List<String> segments(String path) {

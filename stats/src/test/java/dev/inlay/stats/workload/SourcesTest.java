@@ -1,12 +1,16 @@
 package dev.inlay.stats.workload;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.github.luben.zstd.Zstd;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.iceberg.expressions.ExpressionUtil;
 import org.apache.iceberg.expressions.Expressions;
@@ -17,9 +21,18 @@ import org.apache.iceberg.metrics.ScanReportParser;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SourcesTest {
+  private static final String EVENTS =
+      """
+        {"Event":"SparkListenerLogStart","Spark Version":"4.0.0"}
+        {"Event":"org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart","time":1704067200000,"physicalPlanDescription":\
+        "== Physical Plan ==\\n+- Scan parquet  (1)\\n\\n(1) Scan parquet \\nOutput [1]: [day#1]\\nLocation: InMemoryFileIndex [file:/w/sales]\\n\
+        PushedFilters: [IsNotNull(day), LessThan(day,1970-01-05)]\\nReadSchema: struct<day:date>\\n"}
+        """;
+
   @TempDir Path folder;
 
   private Workload read(String name, String text) throws IOException {
@@ -120,16 +133,52 @@ class SourcesTest {
   }
 
   @Test
-  void readsASparkEventLog() throws IOException {
+  void readsIcebergsScansWithTheirDatesAsNumbers() throws IOException {
     Workload workload =
         read(
-            "local-1704067200000",
+            "plan.txt",
             """
-        {"Event":"SparkListenerLogStart","Spark Version":"4.0.0"}
-        {"Event":"org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart","time":1704067200000,"physicalPlanDescription":\
-        "== Physical Plan ==\\n+- Scan parquet  (1)\\n\\n(1) Scan parquet \\nOutput [1]: [day#1]\\nLocation: InMemoryFileIndex [file:/w/sales]\\n\
-        PushedFilters: [IsNotNull(day), LessThan(day,1970-01-05)]\\nReadSchema: struct<day:date>\\n"}
-        """);
+            +- BatchScan ice.shop.sales (1)
+
+            (1) BatchScan ice.shop.sales
+            Output [1]: [id#5L]
+            IcebergScan(table=ice.shop.sales, schemaId=0, snapshotId=4, branch=null, filters=ts >= -5000000, \
+            day IN (3, 5), name = 'a], b', price < 1.50, runtimeFilters=, groupedBy=)
+            """);
+    assertThat(Sales.show(workload)).isEqualTo("ts -5000.. & day 3,5 & name a], b & price ..150");
+    assertThat(workload.problems()).isEmpty();
+    assertThat(Sales.bind("day = 3").problems()).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "((year#3 = 1) OR ((year#3 > 4) AND NOT (year#3 = 7)))|year 1,5..7,8..",
+        "year#3 INSET 1, 10, 3, isnotnull(id#1L), (id#1L = 2)|year 1,3,10 & id 2",
+        "(name#2 INSET a, b OR (name#2 = c))|name a,b,c",
+        "name#2 INSET a, b, c...|all"
+      })
+  void readsPartitionFilters(String filters, String expected) {
+    assertThat(Sales.show(Sales.bind("PartitionFilters: [" + filters + "], PushedFilters: []")))
+        .isEqualTo(expected);
+  }
+
+  @Test
+  void readsTheCompressedLogsThatSparkRollsByDefault() throws IOException {
+    Path log = Files.createDirectory(folder.resolve("eventlog_v2_local-17"));
+    Files.createFile(log.resolve("appstatus_local-17.inprogress"));
+    byte[] frame = Zstd.compress(EVENTS.getBytes(StandardCharsets.UTF_8));
+    Path events = Files.write(log.resolve("events_1_local-17.zstd"), frame);
+    Files.write(events, Arrays.copyOf(frame, frame.length / 2), StandardOpenOption.APPEND);
+    assertThat(Sales.show(read(folder))).isEqualTo("day ..4");
+    Files.createFile(folder.resolve("application_17_1.lz4"));
+    assertThatThrownBy(() -> read(folder)).hasMessageContaining("decompress");
+  }
+
+  @Test
+  void readsASparkEventLog() throws IOException {
+    Workload workload = read("local-1704067200000", EVENTS);
     assertThat(Sales.show(workload)).isEqualTo("day ..4");
     assertThat(workload.queries().get(0).time()).isPresent();
     assertThat(workload.problems()).isEmpty();
@@ -143,6 +192,8 @@ class SourcesTest {
                 Expressions.in("name", "a", "b"),
                 Expressions.greaterThan("day", "2024-01-01"),
                 Expressions.notNull("age"),
+                Expressions.startsWith("geo.city", "a"),
+                Expressions.lessThan("price", 1e-5),
                 Expressions.equal("id", 42)));
     var report =
         ImmutableScanReport.builder()
@@ -152,7 +203,7 @@ class SourcesTest {
             .schemaId(0)
             .scanMetrics(ScanMetricsResult.fromScanMetrics(ScanMetrics.noop()))
             .build();
-    String expected = "name =? & day <? & Age .. & id =?";
+    String expected = "name =? & day <? & Age .. & geo.city <? & price <? & id =?";
     assertThat(Sales.show(read("reports.jsonl", ScanReportParser.toJson(report))))
         .isEqualTo(expected);
     assertThat(Sales.show(read("driver.log", "INFO Received metrics report: " + report)))

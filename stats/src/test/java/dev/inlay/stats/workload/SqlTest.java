@@ -96,6 +96,21 @@ class SqlTest {
       insert into t (a) select age from sales where age = 1 => Age 1
       create table t with (format = 'x') as (select * from sales where age = 1) => Age 1
       delete from sales where age = 1 => Age 1
+      with a as (select * from sales where age = 1) insert overwrite table t partition (d) select * from a => Age 1
+      create table t as select * from sales where age = 1 with no data => Age 1
+      select * from sales where age = 1 distribute by id sort by name => Age 1
+      select * from (select * from sales cluster by id) where age = 1 sort by id => Age 1
+      select * from sales tablesample (10 percent) where age = 1 => Age 1
+      select cast(x as map(varchar, row(a int))), cast(y as array<struct<a:int>>) from sales where age = 1 => Age 1
+      select name:a.b from sales where name:city = 'x' and geo:city = 'x' and age = 1 => Age 1
+      id = %s and name in (%(name)s) and age % 2 = 0 => id =? & name =?
+      ts >= cast('1970-01-02' as timestamp(6) with time zone) => ts 86400000..
+      ts >= from_unixtime(60) and ts < date_parse('1970-01-02 00:00', '%Y-%m-%d %H:%i') => ts 60000..86400000
+      day >= to_date('19700105', 'yyyyMMdd') and day < make_date(1970, 1, 9) => day 4..8
+      day = to_date('1970-02-01', 'yyyy-dd-MM') => all
+      day between trunc(current_date, 'MM') and last_day(current_date) => day ~0..~31
+      day >= current_date - 7 * interval '1' day => day ~23..
+      name like concat('a', 'b') || '%' => name ab..ac
       """)
   void findsTheFilterOnOurTable(String sql, String expected) {
     Workload workload = Sales.bind(sql);
@@ -184,6 +199,17 @@ class SqlTest {
     assertThat(tie.bind(Sales.TARGET, Sales.CLOCK).queries()).isEmpty();
     assertThat(Sales.show(tie.bind(new Target("/t", Sales.TARGET.columns(), "B"), Sales.CLOCK)))
         .isEqualTo("id 2");
+  }
+
+  @Test
+  void aTableMayBeReadByPathAndByName() {
+    assertThat(
+            Sales.show(
+                Sales.bind(
+                    "select * from parquet.`/warehouse/shop.db/sales` where age = 1",
+                    "select * from spark_catalog.default.sales where age = 2",
+                    "select * from `/staging/sales` where age = 3")))
+        .isEqualTo("Age 1; Age 2");
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.inlay.stats.workload.source;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.inlay.stats.workload.sql.Shape;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -18,7 +19,7 @@ final class ScanReports {
       Pattern.compile("ScanReport\\{tableName=([^,]*), .*?filter=(.*?), schemaId=");
   private static final Pattern REFERENCE = Pattern.compile("ref\\(name=(\"[^\"]*\")\\)");
   private static final String MASK =
-      "\\((?:\\d+-digit-\\w+|hash-\\w+|(?:date|time|timestamp)(?:-[\\w-]+)?)\\)";
+      "\\((?:-?\\d+-digit-\\w+|hash-\\w+|(?:date|time|timestamp)(?:-[\\w-]+)?)\\)";
   private static final Map<String, String> OPERATORS =
       Map.of("eq", "=", "not-eq", "<>", "lt", "<", "lt-eq", "<=", "gt", ">", "gt-eq", ">=");
 
@@ -38,7 +39,7 @@ final class ScanReports {
                 .matcher(report.group(2))
                 .replaceAll(
                     name -> Matcher.quoteReplacement(SqlText.name(name.group(1).replace("\"", ""))))
-                .replaceAll("\"?" + MASK + "\"?", "?")
+                .replaceAll("\"{0,2}" + MASK + "\"{0,2}", "?")
                 .replaceAll(", \\.\\.\\. \\(\\d+ values hidden[^)]*\\)", "")
                 .replace("not_null(", "isnotnull(")
                 .replace("not_nan(", "not isnan(")
@@ -91,7 +92,7 @@ final class ScanReports {
       default ->
           OPERATORS.containsKey(type)
               ? column + " " + OPERATORS.get(type) + " " + value
-              : "unreadable_iceberg_filter";
+              : Shape.UNREADABLE;
     };
   }
 

@@ -1,5 +1,6 @@
 package dev.inlay.stats.workload.source;
 
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.inlay.stats.workload.sql.Lexer;
 import dev.inlay.table.InlayException;
 import java.io.BufferedReader;
@@ -28,7 +29,9 @@ import org.apache.commons.io.input.BOMInputStream;
 public final class Sources {
   private static final Pattern IN_FOLDER =
       Pattern.compile(
-          "(?s).*\\.(sql|hql|csv|tsv|json|jsonl|ndjson|txt|log|inprogress)|(app|local|events|spark)[^.]*");
+          "(?s).*\\.(sql|hql|csv|tsv|json|jsonl|ndjson|txt|log)|(app|local|events|spark)[^.]*(\\.(lz4|lzf|snappy))?");
+  private static final Pattern WRAPPING =
+      Pattern.compile("(\\.gz|\\.zstd?)?(\\.inprogress|\\.compact)?$");
   private static final int LOOK_AHEAD = 1 << 12;
   private static final Pattern JSON = Pattern.compile("\\s*(\\[\\s*)?\\{");
 
@@ -79,19 +82,30 @@ public final class Sources {
   }
 
   private static String plainName(Path file) {
-    return String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");
+    return WRAPPING.matcher(lowerName(file)).replaceFirst("");
+  }
+
+  private static String lowerName(Path file) {
+    return String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT);
+  }
+
+  /** The log of a Spark application that still runs may end inside a frame. */
+  private static InputStream unwrap(InputStream raw, String endings) throws IOException {
+    if (endings.startsWith(".zst")) {
+      return new ZstdInputStreamNoFinalizer(raw).setContinuous(true);
+    }
+    return endings.startsWith(".gz") ? new GZIPInputStream(raw) : raw;
   }
 
   private static void readFile(Path file, String name, List<Entry> entries) throws IOException {
     String plain = plainName(file);
-    if (plain.matches(".*\\.(zstd?|lz4|lzf|snappy|zip|xlsx|parquet)")) {
-      throw new IOException("it is neither text nor gzip; decompress or export it first");
+    if (plain.matches(".*\\.(lz4|lzf|snappy|zip|xlsx|parquet)")) {
+      throw new IOException("it is not text, gzip or zstd; decompress or export it first");
     }
     try (InputStream raw = Files.newInputStream(file);
         BOMInputStream in =
             BOMInputStream.builder()
-                .setInputStream(
-                    name.toLowerCase(Locale.ROOT).endsWith(".gz") ? new GZIPInputStream(raw) : raw)
+                .setInputStream(unwrap(raw, lowerName(file).substring(plain.length())))
                 .setByteOrderMarks(
                     ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
                 .get()) {

@@ -18,7 +18,11 @@ final class SparkPlans {
   private static final Pattern FILTERS =
       Pattern.compile(
           "(Pushed|Partition)Filters: \\[(.*?)(?:\\]?, [A-Z]\\w+: |\\] [A-Z]\\w+: |\\]?\\s*$)");
-  private static final Pattern ICEBERG = Pattern.compile("\\[filters=(.*?)(?:, groupedBy=|\\]|$)");
+  private static final Pattern ICEBERG =
+      Pattern.compile(
+          "(?:\\[|, )filters=(.*?)(?:, (?:runtimeFilters|groupedBy)=|\\](?: RuntimeFilters|$)|$)");
+  private static final Pattern SET =
+      Pattern.compile(" INSET ([^#()]*?)(?=, (?:\\(|NOT |[\\w.]+[(#])|\\)| OR | AND |$)");
   private static final Pattern PARTITION_TEST =
       Pattern.compile(
           "\\(([\\w.]+)#\\d+L? (=|<|<=|>|>=) ([^#()]*)\\)|([\\w.]+)#\\d+L? IN \\(([^#()]*)\\)");
@@ -39,13 +43,12 @@ final class SparkPlans {
           "<=");
   private static final int MAX_DEPTH = 40;
 
-  /** Stands for a filter that Spark cut short or that is not known here, so that it is counted. */
-  private static final String UNREADABLE = "unreadable_spark_filter";
-
   private SparkPlans() {}
 
   static boolean occursIn(String text) {
-    return text.contains("PushedFilters: [") || text.contains(" [filters=");
+    return text.contains("PushedFilters: [")
+        || text.contains(" [filters=")
+        || text.contains("IcebergScan(table=");
   }
 
   static List<Entry> read(List<String> lines, IntFunction<String> place) {
@@ -66,21 +69,24 @@ final class SparkPlans {
       if (location.find() && table.equals(Shape.ANY_TABLE)) {
         table = SqlText.quoted(location.group(1));
       }
-      boolean complete = iceberg.find();
-      if (complete) {
-        conditions.addAll(SqlText.split(iceberg.group(1), true));
+      boolean ofIceberg = iceberg.find();
+      boolean complete = ofIceberg;
+      if (ofIceberg) {
+        SqlText.split(iceberg.group(1), true).forEach(filter -> conditions.add(filter.strip()));
       }
       Matcher filters = FILTERS.matcher(line);
       for (int from = 0; filters.find(from); from = filters.end(2)) {
         boolean pushed = filters.group(1).equals("Pushed");
-        for (String filter : SqlText.split(filters.group(2), false)) {
-          conditions.add(pushed ? pushed(filter.strip(), 0) : partition(filter.strip()));
+        for (String filter :
+            SqlText.split(pushed ? filters.group(2) : closeSets(filters.group(2)), false)) {
+          conditions.add(pushed ? pushed(filter.strip(), 0) : partition(filter.strip(), 0));
         }
         complete |= pushed;
       }
       // The formatted layout leaves out PushedFilters where there are none.
       if (complete || (line.startsWith("ReadSchema: ") && !table.equals(Shape.ANY_TABLE))) {
-        entries.add(Entry.of(SqlText.select("*", table, conditions), place.apply(at + 1)));
+        String sql = SqlText.select("*", table, conditions);
+        entries.add(Entry.of(ofIceberg ? Shape.ICEBERG_PLAN + sql : sql, place.apply(at + 1)));
         complete = true;
       }
       if (complete || line.isBlank()) {
@@ -95,7 +101,7 @@ final class SparkPlans {
   private static String pushed(String filter, int depth) {
     Matcher call = CALL.matcher(filter.startsWith("*") ? filter.substring(1) : filter);
     if (depth > MAX_DEPTH || !call.matches()) {
-      return UNREADABLE;
+      return Shape.UNREADABLE;
     }
     String name = call.group(1);
     String inside = call.group(2);
@@ -117,20 +123,48 @@ final class SparkPlans {
       default ->
           OPERATORS.containsKey(name)
               ? column + " " + OPERATORS.get(name) + " " + SqlText.string(value)
-              : UNREADABLE;
+              : Shape.UNREADABLE;
     };
   }
 
-  private static String partition(String filter) {
+  /** Partition filters are Spark's own expressions, with every operation in parentheses. */
+  private static String partition(String filter, int depth) {
     Matcher test = PARTITION_TEST.matcher(filter);
-    if (!test.matches()) {
-      return filter.matches("isn(ot)?n?ull\\([\\w.]+#\\d+L?\\)")
-          ? filter.replaceAll("#\\d+L?", "")
-          : UNREADABLE;
+    if (test.matches()) {
+      return test.group(1) != null
+          ? SqlText.name(test.group(1)) + " " + test.group(2) + " " + SqlText.string(test.group(3))
+          : SqlText.name(test.group(4)) + " IN " + list(test.group(5));
+    } else if (filter.matches("isn(ot)?n?ull\\([\\w.]+#\\d+L?\\)")) {
+      return filter.replaceAll("#\\d+L?", "");
+    } else if (depth > MAX_DEPTH) {
+      return Shape.UNREADABLE;
+    } else if (filter.startsWith("NOT ")) {
+      return "NOT (" + partition(filter.substring("NOT ".length()), depth + 1) + ")";
     }
-    return test.group(1) != null
-        ? SqlText.name(test.group(1)) + " " + test.group(2) + " " + SqlText.string(test.group(3))
-        : SqlText.name(test.group(4)) + " IN " + list(test.group(5));
+    int open = 0;
+    for (int at = 0; at < filter.length() && filter.startsWith("(") && filter.endsWith(")"); at++) {
+      open += filter.charAt(at) == '(' ? 1 : filter.charAt(at) == ')' ? -1 : 0;
+      String operator = filter.startsWith(" OR ", at) ? " OR " : " AND ";
+      if (open == 1 && filter.startsWith(operator, at)) {
+        return "("
+            + partition(filter.substring(1, at), depth + 1)
+            + operator
+            + partition(filter.substring(at + operator.length(), filter.length() - 1), depth + 1)
+            + ")";
+      }
+    }
+    return Shape.UNREADABLE;
+  }
+
+  /** A list of more than ten values is printed without parentheses. */
+  private static String closeSets(String filters) {
+    return SET.matcher(filters)
+        .replaceAll(
+            set ->
+                Matcher.quoteReplacement(
+                    set.group().endsWith("...")
+                        ? " cut short"
+                        : " IN (" + set.group(1).replace(", ", ",") + ")"));
   }
 
   private static String list(String values) {

@@ -6,10 +6,12 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.TemporalAdjusters;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 import net.sf.jsqlparser.expression.AnyComparisonExpression;
 import net.sf.jsqlparser.expression.BinaryExpression;
 import net.sf.jsqlparser.expression.BooleanValue;
@@ -22,6 +24,7 @@ import net.sf.jsqlparser.expression.SignedExpression;
 import net.sf.jsqlparser.expression.StringValue;
 import net.sf.jsqlparser.expression.TimeKeyExpression;
 import net.sf.jsqlparser.expression.operators.arithmetic.Addition;
+import net.sf.jsqlparser.expression.operators.arithmetic.Concat;
 import net.sf.jsqlparser.expression.operators.arithmetic.Multiplication;
 import net.sf.jsqlparser.expression.operators.arithmetic.Subtraction;
 import net.sf.jsqlparser.expression.operators.relational.ParenthesedExpressionList;
@@ -39,6 +42,9 @@ final class Constants {
           "uuuuMMdd",
           "%Y%m%d",
           "uuuuMMdd");
+
+  private static final Pattern ISO_FORMAT =
+      Pattern.compile("yyyy-MM-dd( HH:mm(:ss(\\.S+)?)?)?|%Y-%m-%d( %H:%i(:%[sS](\\.%f)?)?| %T)?");
 
   private final Shape shape;
   private final Instant now;
@@ -65,7 +71,12 @@ final class Constants {
     Object value = compute(expression);
     List<Constant> constants = new ArrayList<>();
     for (Object each : value instanceof Shape.Several several ? several.values() : List.of(value)) {
-      constants.add(new Constant(resolve(each), usedNow));
+      constants.add(
+          new Constant(
+              shape.isIcebergPlan() && each instanceof BigDecimal number
+                  ? new Literals.Stored(number)
+                  : resolve(each),
+              usedNow));
     }
     return constants;
   }
@@ -121,6 +132,9 @@ final class Constants {
         || expression instanceof Subtraction
         || expression instanceof Multiplication) {
       return arithmetic((BinaryExpression) expression);
+    } else if (expression instanceof Concat both) {
+      Object left = compute(both.getLeftExpression());
+      return concat(List.of(left, compute(both.getRightExpression())));
     } else if (expression instanceof Function function) {
       return call(function);
     } else if (expression instanceof TimeKeyExpression key) {
@@ -156,6 +170,11 @@ final class Constants {
       return operation instanceof Multiplication
           ? Literals.decimal(a.multiply(b).toString())
           : a.add(sign < 0 ? b.negate() : b);
+    } else if (operation instanceof Multiplication
+        && (left instanceof Times.Span) != (right instanceof Times.Span)) {
+      Times.Span span = (Times.Span) (left instanceof Times.Span ? left : right);
+      return span.times(
+          Literals.decimal(left instanceof Times.Span ? right : left).longValueExact());
     } else if (!(operation instanceof Multiplication) && right instanceof Times.Span span) {
       return Times.plus(left, span, sign);
     } else if (!(operation instanceof Multiplication) && left instanceof LocalDate) {
@@ -186,7 +205,17 @@ final class Constants {
     Object last = arguments.isEmpty() ? "" : arguments.get(arguments.size() - 1);
     return switch (name + "/" + arguments.size()) {
       case "current_date/0", "curdate/0" -> now().toLocalDate();
-      case "current_timestamp/0", "now/0", "localtimestamp/0" -> now();
+      case "current_timestamp/0", "current_timestamp/1", "now/0", "getdate/0", "localtimestamp/0" ->
+          now();
+      case "from_unixtime/1", "timestamp_seconds/1" -> sinceEpoch(first, "second");
+      case "timestamp_millis/1" -> sinceEpoch(first, "millisecond");
+      case "to_timestamp/2", "date_parse/2", "parse_datetime/2" -> parse(first, last.toString());
+      case "to_date/2" -> parse(first, last.toString()).toLocalDate();
+      case "make_date/3" -> LocalDate.of(whole(first), whole(arguments.get(1)), whole(last));
+      case "trunc/2" -> Times.truncate(Literals.moment(first), unit(last)).toLocalDate();
+      case "last_day/1", "last_day_of_month/1" ->
+          date(first).with(TemporalAdjusters.lastDayOfMonth());
+      case "concat/2", "concat/3" -> concat(arguments);
       case "nan/0" -> (Object) Double.NaN;
       case "infinity/0" -> (Object) Double.POSITIVE_INFINITY;
       case "date/1", "to_date/1", "from_iso8601_date/1" -> date(first);
@@ -209,6 +238,35 @@ final class Constants {
       default ->
           throw new NotUnderstood("it compares with " + name + "(), which Inlay does not compute");
     };
+  }
+
+  private static Object concat(List<Object> parts) {
+    StringBuilder text = new StringBuilder();
+    for (Object part : parts) {
+      if (part instanceof Literals.Special) {
+        return part;
+      }
+      text.append(Literals.cast(part, "string", List.of()));
+    }
+    return text.toString();
+  }
+
+  private static Object sinceEpoch(Object amount, String unit) {
+    return Times.plus(LocalDate.EPOCH.atStartOfDay(), span(amount, unit), 1);
+  }
+
+  /** Knows the formats that run from the year down. */
+  private static LocalDateTime parse(Object text, String format) {
+    if (ISO_FORMAT.matcher(format).matches()) {
+      return Literals.moment(text);
+    } else if (DATE_FORMATS.containsKey(format)) {
+      return LocalDate.parse(text.toString(), DateTimeFormatter.BASIC_ISO_DATE).atStartOfDay();
+    }
+    throw new NotUnderstood("it reads a time in a format that Inlay does not know");
+  }
+
+  private static int whole(Object value) {
+    return Literals.decimal(value).intValueExact();
   }
 
   private LocalDateTime now() {

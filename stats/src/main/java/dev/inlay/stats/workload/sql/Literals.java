@@ -6,6 +6,7 @@ import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -32,6 +33,18 @@ final class Literals {
 
   /** Such as {@code DATE '2024-01-01'}; it is cast only if a filter needs it. */
   record Typed(String type, String text) {}
+
+  /** A number that counts days or microseconds if its column holds dates or times. */
+  record Stored(BigDecimal number) {
+    Object as(String type) {
+      if (type.equals("date")) {
+        return LocalDate.ofEpochDay(number.longValueExact());
+      }
+      return type.startsWith("timestamp")
+          ? LocalDate.EPOCH.atStartOfDay().plus(number.longValueExact(), ChronoUnit.MICROS)
+          : number;
+    }
+  }
 
   /** Reads Spark's suffixes too, as in {@code 10L} and {@code 1.5BD}. */
   static Object number(String text) {

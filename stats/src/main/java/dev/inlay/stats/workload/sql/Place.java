@@ -36,7 +36,9 @@ record Place(@Nullable Value atLeast, @Nullable Value above) {
     ValueType type = column.type();
     KeyOrder order = type.order();
     String name = type.name();
-    if (order.isFloating()) {
+    if (literal instanceof Literals.Stored stored) {
+      return of(stored.as(name), column, byDay);
+    } else if (order.isFloating()) {
       // Spark widens a float column to double; Trino and DuckDB narrow the literal.
       double value = Literals.floating(literal);
       Place wide = floating(value);

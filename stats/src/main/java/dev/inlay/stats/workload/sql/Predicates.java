@@ -256,6 +256,10 @@ final class Predicates {
           within.name()
               + " stands inside a function, cast or calculation; compare the bare column");
     }
+    if (expression.toString().equals(Shape.UNREADABLE)) {
+      throw new NotUnderstood(
+          "the plan cuts a filter short, or writes it in a form that Inlay does not read; EXPLAIN FORMATTED prints filters whole");
+    }
     throw new NotUnderstood(
         expression instanceof net.sf.jsqlparser.schema.Column name
             ? shape.name(name.getColumnName()) + " is not a column of this table"

@@ -15,6 +15,12 @@ public final class Shape {
   /** The table of a filter that names none; it stands for whichever table is at hand. */
   public static final String ANY_TABLE = "inlay_table";
 
+  /** Stands for a filter that a plan cut short or that is not known here, so that it is counted. */
+  public static final String UNREADABLE = "unreadable_filter";
+
+  /** Opens a statement in which a date or a time is the number that Iceberg stores for it. */
+  public static final String ICEBERG_PLAN = "/* Iceberg plan */ ";
+
   private static final int FIRST_MARK = 7_000_000;
   private static final Pattern MARK = Pattern.compile("['\"]?\\b(7\\d{6})\\b['\"]?");
   private static final int MAX_CHARACTERS = 1 << 20;
@@ -90,7 +96,7 @@ public final class Shape {
       throw new NotUnderstood("longer than a million characters");
     }
     this.original = statement;
-    List<Token> tokens = Lexer.tokens(statement);
+    List<Token> tokens = Dialects.simplify(Lexer.tokens(statement));
     StringBuilder out = new StringBuilder();
     int depth = 0;
     int count = 0;
@@ -99,7 +105,7 @@ public final class Shape {
       if (next == at) {
         Token token = tokens.get(next++);
         depth += token.nesting();
-        out.append(respell(token, get(tokens, at - 1), get(tokens, next)));
+        out.append(token.text());
       }
       if (depth > MAX_NESTING || ++count > MAX_TOKENS) {
         throw new NotUnderstood("nested more than 50 deep, or longer than 20,000 words");
@@ -147,12 +153,8 @@ public final class Shape {
             });
   }
 
-  /** JSqlParser lacks ANTI JOIN, whose filters reach as far as those of a semi join. */
-  private static String respell(Token token, Token before, Token after) {
-    if ((token.is("anti") || token.is("semi")) && after.is("join")) {
-      return before.is("left") ? "semi" : "left semi";
-    }
-    return token.is("==") ? "=" : token.text();
+  boolean isIcebergPlan() {
+    return original.startsWith(ICEBERG_PLAN);
   }
 
   /** Finds where the query starts, and writes what makes a SELECT of it. */

@@ -34,6 +34,13 @@ public final class Times {
           List.of(
               new Step(unit.startsWith("quarter") ? amount * MONTHS_A_QUARTER : amount, known)));
     }
+
+    Span times(long factor) {
+      return new Span(
+          steps.stream()
+              .map(step -> new Step(Math.multiplyExact(step.amount, factor), step.unit))
+              .toList());
+    }
   }
 
   record Step(long amount, ChronoUnit unit) {}
@@ -102,9 +109,9 @@ public final class Times {
   static LocalDateTime truncate(LocalDateTime moment, String unit) {
     LocalDateTime day = moment.truncatedTo(ChronoUnit.DAYS);
     return switch (unit) {
-      case "year" -> day.withDayOfYear(1);
+      case "year", "yyyy", "yy" -> day.withDayOfYear(1);
       case "quarter" -> day.withDayOfMonth(1).with(day.getMonth().firstMonthOfQuarter());
-      case "month" -> day.withDayOfMonth(1);
+      case "month", "mon", "mm" -> day.withDayOfMonth(1);
       case "week" -> day.minusDays(day.getDayOfWeek().getValue() - 1);
       default -> moment.truncatedTo(Span.of(1, unit).steps.get(0).unit);
     };
