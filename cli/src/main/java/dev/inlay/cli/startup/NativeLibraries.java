@@ -12,9 +12,9 @@ import java.util.Locale;
 import org.xerial.snappy.OSInfo;
 
 /**
- * Unpacks the native libraries once, at build time. Left alone, each one copies itself to the
- * temporary directory in every run, which fails on a full disk and leaves the copy behind when the
- * run is killed. A library that is not found here still does that.
+ * Unpacks the native libraries once, with the class-data archive. Left alone, each one copies
+ * itself to the temporary directory in every run, which fails on a full disk and leaves the copy
+ * behind when the run is killed. A library that is not found here still does that.
  */
 public final class NativeLibraries {
   private static final String SNAPPY = System.mapLibraryName("snappyjava");
@@ -43,8 +43,8 @@ public final class NativeLibraries {
     }
   }
 
-  static void unpack(Path jar) throws IOException {
-    Path folder = Files.createDirectories(folder(jar.resolveSibling(".").toString()).toPath());
+  static void unpack(Path home) throws IOException {
+    Path folder = Files.createDirectories(folder(home.toString()).toPath());
     copy(
         "/org/xerial/snappy/native/" + OSInfo.getNativeLibFolderPathForCurrentOS() + "/" + SNAPPY,
         folder.resolve(SNAPPY));
@@ -77,7 +77,12 @@ public final class NativeLibraries {
       } else {
         Path draft = file.resolveSibling("draft");
         Files.copy(library, draft, StandardCopyOption.REPLACE_EXISTING);
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        // On a disk that is mounted noexec, the copy could not be loaded.
+        if (draft.toFile().setExecutable(true, false) && Files.isExecutable(draft)) {
+          Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        } else {
+          Files.delete(draft);
+        }
       }
     }
   }

@@ -1,5 +1,5 @@
 /**
- * Makes start-up fast, as the last step of the build. Start at {@link
+ * Makes start-up fast, in the build or after the first start. Start at {@link
  * dev.inlay.cli.startup.ClassArchive}.
  */
 @NullMarked
