@@ -1,10 +1,12 @@
 package dev.inlay.cli;
 
-import dev.inlay.cli.report.Screen;
 import dev.inlay.cli.options.Arguments;
+import dev.inlay.cli.report.Screen;
+import dev.inlay.table.Secrets;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
@@ -53,6 +55,14 @@ public record Console(
             program.endsWith(".jar") ? Stream.of("spark-submit") : Stream.empty(),
             arguments.words(program).stream())
         .toList();
+  }
+
+  void trace(Throwable thrown) {
+    if (debug) {
+      StringWriter trace = new StringWriter();
+      thrown.printStackTrace(new PrintWriter(trace));
+      say(Secrets.hide(trace.toString()));
+    }
   }
 
   /** Writes to stderr at once. */

@@ -37,10 +37,7 @@ record Failure(String kind, int exitCode, String message) implements Report {
         && known.kind() == InlayException.Kind.OUTCOME_UNKNOWN) {
       return of(known.kind(), String.valueOf(known.getMessage()));
     } else if (stop.isRequested()) {
-      return new Failure(
-          "stopped",
-          stop.exitCode(),
-          "Stopped by a signal. Every row is still in the table, and what was already committed stays. Run the command again to finish.");
+      return by(stop);
     } else if (causes(thrown).anyMatch(OutOfMemoryError.class::isInstance)) {
       return failed(
           "Out of memory, with a heap of "
@@ -61,6 +58,13 @@ record Failure(String kind, int exitCode, String message) implements Report {
         "This is a bug in Inlay: "
             + thrown
             + ". Please report it, with what the same command prints under INLAY_DEBUG=1.");
+  }
+
+  static Failure by(Stop stop) {
+    return new Failure(
+        "stopped",
+        stop.exitCode(),
+        "Stopped by a signal. Every row is still in the table, and what was already committed stays. Run the command again to finish.");
   }
 
   private static Failure failed(String message) {

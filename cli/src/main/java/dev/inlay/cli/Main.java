@@ -1,23 +1,26 @@
 package dev.inlay.cli;
 
+import dev.inlay.cli.job.Deadline;
 import dev.inlay.cli.job.Engine;
 import dev.inlay.cli.options.Arguments;
 import dev.inlay.cli.options.Command;
 import dev.inlay.cli.options.Option;
+import dev.inlay.cli.options.OptionsFile;
+import dev.inlay.cli.report.Completion;
 import dev.inlay.cli.report.Help;
 import dev.inlay.cli.report.Json;
 import dev.inlay.cli.report.Page;
 import dev.inlay.cli.report.Version;
 import dev.inlay.cli.startup.NativeLibraries;
 import dev.inlay.table.InlayException;
-import dev.inlay.table.Secrets;
 import java.io.OutputStream;
 import java.io.PrintStream;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * Runs a command line: parses it, does the work, and prints the result or the reason why there is
@@ -64,40 +67,67 @@ public final class Main {
   public static int run(List<String> words, Console console, Stop stop, Engine.Starter engine) {
     // Read from the words, so that a command line that does not parse gets its error as JSON too.
     boolean json = words.contains(Option.JSON.flag());
+    Result result;
     try {
-      Result result = execute(Arguments.parse(words), console, stop, engine);
-      console.out().println(json ? Json.of(result.report()) : result.text(console));
-      if (console.out().checkError()) {
-        return fail(
-            Failure.of(
-                InlayException.Kind.FAILED,
-                "The command ran, but its result could not be written to standard output."),
-            console);
-      }
-      return result.failure() == null ? 0 : fail(result.failure(), console);
+      result = execute(Arguments.parse(words), console, stop, engine);
     } catch (RuntimeException | Error thrown) {
-      if (console.debug()) {
-        StringWriter trace = new StringWriter();
-        thrown.printStackTrace(new PrintWriter(trace));
-        console.say(Secrets.hide(trace.toString()));
-      }
-      Failure failure = Failure.of(thrown, stop);
-      if (json) {
-        console.out().println(Json.of(failure));
-        console.out().flush();
-      }
-      return fail(failure, console);
+      console.trace(thrown);
+      result = Result.failed(Failure.of(thrown, stop));
     }
+    if (json || !(result.report() instanceof Failure)) {
+      console.out().println(json ? Json.of(result.report()) : result.text(console));
+    }
+    boolean unprinted = console.out().checkError();
+    if (result.failure() != null) {
+      return fail(result.failure(), console);
+    } else if (unprinted) {
+      return fail(
+          Failure.of(
+              InlayException.Kind.FAILED,
+              "The command ran, but its result could not be written to standard output."),
+          console);
+    }
+    return 0;
   }
 
   private static Result execute(
-      Arguments arguments, Console console, Stop stop, Engine.Starter engine) {
-    if (arguments.has(Option.HELP)) {
-      return Result.of(new Help(console.program(), arguments.command()));
-    } else if (arguments.has(Option.VERSION)) {
+      Arguments typed, Console console, Stop stop, Engine.Starter engine) {
+    if (typed.has(Option.HELP)) {
+      return Result.of(new Help(console.program(), typed.command()));
+    } else if (typed.has(Option.VERSION)) {
       return Result.of(Version.current());
     }
-    arguments.checkMemory(Runtime.getRuntime().maxMemory());
+    typed.checkMemory(Runtime.getRuntime().maxMemory());
+    Path optionsFile = typed.path(Option.OPTIONS_FILE);
+    OptionsFile.Contents contents =
+        optionsFile == null
+            ? new OptionsFile.Contents(typed, List.of())
+            : OptionsFile.read(optionsFile, typed);
+    Arguments common = contents.common();
+    List<Arguments> tables = contents.tables();
+    Deadline deadline = common.deadline();
+    ResultFiles files = new ResultFiles(common, tables.isEmpty() ? List.of(common) : tables);
+    Function<Arguments, Result> command = table -> onTable(table, console, stop, deadline, engine);
+    Result result;
+    if (tables.isEmpty()) {
+      long start = System.nanoTime();
+      result = command.apply(common);
+      files.add(result.turn(common, start));
+    } else {
+      result = new Batch(console, stop, deadline, files).run(tables, command);
+    }
+    try {
+      files.write();
+      return result;
+    } catch (InlayException e) {
+      Failure unwritten = Failure.of(e.kind(), String.valueOf(e.getMessage()));
+      return new Result(
+          result.report(), result.next(), Objects.requireNonNullElse(result.failure(), unwritten));
+    }
+  }
+
+  private static Result onTable(
+      Arguments arguments, Console console, Stop stop, Deadline deadline, Engine.Starter engine) {
     if (arguments.command() != Command.SCAN
         && arguments.command() != Command.EXPLAIN
         && !arguments.has(Option.DRY_RUN)) {
@@ -107,12 +137,16 @@ public final class Main {
     try (ProgressDisplay progress =
         new ProgressDisplay(console.errScreen(), output, stop, System::nanoTime)) {
       return switch (arguments.command()) {
-        case OPTIMIZE -> OptimizeCommand.run(arguments, progress, engine);
+        case OPTIMIZE -> OptimizeCommand.run(arguments, progress, deadline, engine);
         case SCAN -> ScanCommand.run(arguments, progress);
         case EXPLAIN -> ExplainCommand.run(arguments, progress);
         case UNDO -> UndoCommand.run(arguments, progress);
         case DEMO -> DemoCommand.run(arguments, progress);
+        case COMPLETION -> Result.of(new Completion(console.program()));
       };
+    } catch (RuntimeException | Error thrown) {
+      console.trace(thrown);
+      return Result.failed(Failure.of(thrown, stop));
     }
   }
 

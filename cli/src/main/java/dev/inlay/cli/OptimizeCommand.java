@@ -25,12 +25,12 @@ import java.time.Duration;
 import java.util.List;
 
 /** The default command: plan, and unless it is a dry run, rewrite and commit. */
-final class OptimizeCommand {
+public final class OptimizeCommand {
   private OptimizeCommand() {}
 
-  static Result run(Arguments arguments, Progress progress, Engine.Starter engine) {
+  static Result run(
+      Arguments arguments, Progress progress, Deadline deadline, Engine.Starter engine) {
     long start = System.nanoTime();
-    Deadline deadline = arguments.deadline();
     Request request = request(arguments);
     Machine machine = Machine.current(arguments.threads(), arguments.tempDirectory());
     try (Table table = Tables.open(arguments.table(), arguments.access(), machine.threads())) {
@@ -43,13 +43,19 @@ final class OptimizeCommand {
     return ScanCommand.suggest(arguments, progress);
   }
 
-  static RunReport optimize(Arguments arguments, Progress progress) {
+  /** Refuses a table for which no keys are known. */
+  public static RunReport optimize(Arguments arguments, Progress progress) {
     long start = System.nanoTime();
+    Deadline deadline = arguments.deadline();
+    Request request = request(arguments);
     Machine machine = Machine.current(arguments.threads(), arguments.tempDirectory());
     try (Table table = Tables.open(arguments.table(), arguments.access(), machine.threads())) {
       arguments.selectBranch(table);
-      return optimize(
-          table, request(arguments), machine, progress, Deadline.NONE, Engine.Starter.LOCAL, start);
+      if (!new Intent(table, request).exists()) {
+        throw InlayException.refused(
+            "No keys are known for " + table.location() + ". Name columns, or give queries.");
+      }
+      return optimize(table, request, machine, progress, deadline, Engine.Starter.LOCAL, start);
     }
   }
 

@@ -3,6 +3,8 @@ package dev.inlay.cli;
 import dev.inlay.cli.options.Arguments;
 import dev.inlay.cli.report.Page;
 import dev.inlay.cli.report.Report;
+import dev.inlay.cli.report.Turn;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,18 @@ record Result(Report report, List<Next> next, @Nullable Failure failure) {
 
   static Result of(Report report, Next... next) {
     return new Result(report, List.of(next), null);
+  }
+
+  static Result failed(Failure failure) {
+    return new Result(failure, List.of(), failure);
+  }
+
+  Turn turn(Arguments arguments, long startNanos) {
+    return new Turn(
+        arguments.tableName(),
+        report,
+        failure == null ? 0 : failure.exitCode(),
+        Duration.ofNanos(System.nanoTime() - startNanos));
   }
 
   String text(Console console) {

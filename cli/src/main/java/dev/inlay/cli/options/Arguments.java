@@ -67,7 +67,7 @@ public final class Arguments {
     String table = text(Option.TABLE);
     if (table == null) {
       throw InlayException.refused(
-          "Name a Parquet folder or an Iceberg table with --table PATH. See --help.");
+          "Name a Parquet folder, an Iceberg or a Delta table with --table PATH. See --help.");
     }
     return table;
   }
@@ -243,6 +243,18 @@ public final class Arguments {
     return Objects.requireNonNullElseGet(given, Machine::defaultTempDirectory);
   }
 
+  /** The table as reports name it, without credentials; empty if there is none. */
+  public String tableName() {
+    return Secrets.hide(
+        String.join("", values.getOrDefault(Option.TABLE, List.of()))
+            + (has(Option.BRANCH) ? "@" : "")
+            + String.join("", values.getOrDefault(Option.BRANCH, List.of())));
+  }
+
+  Map<Option, List<String>> values() {
+    return values;
+  }
+
   public Path demoFolder() {
     return Tables.localPath(operands.isEmpty() ? "inlay-demo" : operands.get(0));
   }
@@ -251,6 +263,12 @@ public final class Arguments {
     Arguments copy = without(option);
     copy.values.put(option, List.of(value));
     return copy;
+  }
+
+  public Arguments plus(Option option, List<String> more) {
+    List<String> all = new ArrayList<>(values.getOrDefault(option, List.of()));
+    all.addAll(more);
+    return with(option, all.toArray(String[]::new));
   }
 
   public Arguments withColumns(List<String> names) {
@@ -315,7 +333,7 @@ public final class Arguments {
     return given == null ? null : given.get(0);
   }
 
-  private @Nullable Path path(Option option) {
+  public @Nullable Path path(Option option) {
     String text = text(option);
     return text == null ? null : Tables.localPath(text);
   }

@@ -8,7 +8,8 @@ public enum Command {
   SCAN("scan --table PATH", "Show how well each column prunes"),
   EXPLAIN("explain --table PATH --query SQL", "Show what a query reads, and why"),
   UNDO("undo --table PATH", "Take the last run back"),
-  DEMO("demo [DIR]", "Try it on a sample table");
+  DEMO("demo [DIR]", "Try it on a sample table"),
+  COMPLETION("completion", "Print the completion for bash and zsh");
 
   private final String synopsis;
   private final String description;
@@ -32,11 +33,14 @@ public enum Command {
   }
 
   public boolean takes(Option option) {
+    if (this == COMPLETION) {
+      return option == Option.HELP || option == Option.JSON || option == Option.VERSION;
+    }
     return switch (option) {
-      case JSON, QUIET, HELP, VERSION, MEMORY, THREADS -> true;
+      case JSON, QUIET, HELP, VERSION, MEMORY, THREADS, REPORT -> true;
       case OFFLINE -> this == OPTIMIZE || this == UNDO;
-      case TABLE, CATALOG, CONF, BRANCH -> this != DEMO;
-      case COLUMNS, TARGET_FILE_SIZE -> this == OPTIMIZE || this == SCAN;
+      case TABLE, CATALOG, CONF, BRANCH, OPTIONS_FILE -> this != DEMO;
+      case COLUMNS, TARGET_FILE_SIZE, METRICS_FILE -> this == OPTIMIZE || this == SCAN;
       case QUERY, WORKLOAD, QUERY_TABLE -> this == EXPLAIN || this == OPTIMIZE;
       default -> this == OPTIMIZE;
     };

@@ -1,12 +1,13 @@
 package dev.inlay.cli.options;
 
 import dev.inlay.table.InlayException;
+import java.util.Arrays;
 import java.util.Locale;
-import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The options of all commands, in the order of the help. */
 public enum Option {
-  TABLE("PATH", "A Parquet folder or an Iceberg table; with --catalog, namespace.name"),
+  TABLE("PATH", "A Parquet folder, an Iceberg or a Delta table; with --catalog, namespace.name"),
   CATALOG("NAME", "An Iceberg catalog, set up in .pyiceberg.yaml or by --conf"),
   CONF("KEY=VALUE", "A catalog, S3 or Hadoop setting; may repeat"),
   OFFLINE("", "Promise that nothing else uses the table meanwhile"),
@@ -31,13 +32,13 @@ public enum Option {
   MEMORY("SIZE", "Limit for the whole process; default: a heap of 60% of the machine or container"),
   THREADS("N", "Default: one for each core"),
   TEMP_DIR("PATH", "For rows that do not fit in memory; default: $TMPDIR or /tmp"),
+  OPTIONS_FILE("FILE", "Read options, and a list of tables, from this YAML file"),
+  REPORT("FILE.html", "Also write the result as a page with charts"),
+  METRICS_FILE("FILE.prom", "Also write the result as Prometheus metrics"),
   JSON("", "Print the result, or the error, as one JSON object"),
   QUIET("", "Show no progress"),
   HELP("", "Show this help"),
   VERSION("", "Show the version");
-
-  /** Reserved, so that they are told apart from typing errors. */
-  static final Set<String> PLANNED = Set.of("--report");
 
   private final String label;
   private final String description;
@@ -57,6 +58,22 @@ public enum Option {
     return label;
   }
 
+  /** Null if there is no such option. */
+  public static @Nullable Option of(String flag) {
+    return Arrays.stream(values())
+        .filter(known -> known.flag().equals(flag))
+        .findAny()
+        .orElse(null);
+  }
+
+  public boolean repeats() {
+    return this == CONF || this == QUERY || this == WORKLOAD || this == COLUMNS;
+  }
+
+  boolean takesPath() {
+    return label.equals("PATH") || label.startsWith("FILE");
+  }
+
   boolean namesTable() {
     return this == TABLE || this == BRANCH || this == CATALOG || this == CONF || this == OFFLINE;
   }
@@ -65,7 +82,7 @@ public enum Option {
     return description;
   }
 
-  InlayException refuse(String value, String remedy) {
+  public InlayException refuse(String value, String remedy) {
     return InlayException.refused(flag() + " cannot be '" + value + "'. " + remedy);
   }
 }

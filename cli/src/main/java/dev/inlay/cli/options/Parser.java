@@ -63,10 +63,7 @@ final class Parser {
               : OptionSpec.builder(option.flag());
       if (option.label().isEmpty()) {
         builder.arity("0").type(boolean.class);
-      } else if (option == Option.CONF
-          || option == Option.QUERY
-          || option == Option.WORKLOAD
-          || option == Option.COLUMNS) {
+      } else if (option.repeats()) {
         builder.arity("1").paramLabel(option.label()).type(List.class).auxiliaryTypes(String.class);
       } else {
         builder.arity("1").paramLabel(option.label()).type(String.class);
@@ -141,7 +138,10 @@ final class Parser {
                 + " --help.");
       }
     }
-    int allowed = command == Command.DEMO ? 1 : 0;
+    if (command == Command.COMPLETION && !List.of("bash", "zsh").containsAll(operands)) {
+      throw InlayException.refused("There is completion for bash and zsh. Name one, or none.");
+    }
+    int allowed = command == Command.DEMO || command == Command.COMPLETION ? 1 : 0;
     if (operands.size() > allowed) {
       throw InlayException.refused(
           "'"
@@ -152,10 +152,7 @@ final class Parser {
     }
   }
 
-  private static String unknown(String flag) {
-    if (Option.PLANNED.contains(flag)) {
-      return flag + " is not supported yet.";
-    }
+  static String unknown(String flag) {
     List<String> flags = Arrays.stream(Option.values()).map(Option::flag).toList();
     String letters = flag.toLowerCase(Locale.ROOT).replaceAll("[-_]", "");
     String start = letters.substring(0, Math.min(3, letters.length()));

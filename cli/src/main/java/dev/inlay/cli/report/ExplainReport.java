@@ -19,6 +19,11 @@ public record ExplainReport(
 
   @Override
   public void writeText(Page page) {
+    writeSummary(page);
+    explanations.forEach(explanation -> writeText(page, explanation));
+  }
+
+  public void writeSummary(Page page) {
     table.writeText(page, snapshot);
     if (workload.statements() > 1) {
       WorkloadSummary.writeText(page, workload);
@@ -28,10 +33,9 @@ public record ExplainReport(
     if (explanations.size() < workload.queries().size()) {
       page.item("Note", "Only the " + explanations.size() + " most frequent are explained.");
     }
-    explanations.forEach(explanation -> writeText(page, explanation));
   }
 
-  private static void writeText(Page page, Explanation explanation) {
+  public static void writeText(Page page, Explanation explanation) {
     Query query = explanation.query();
     page.gap();
     page.item(
@@ -94,7 +98,8 @@ public record ExplainReport(
             });
   }
 
-  private static String brief(String sql) {
+  /** A query on one line, and not too long a one. */
+  public static String brief(String sql) {
     String line = sql.replaceAll("\\s+", " ").replace("SELECT * FROM inlay_table WHERE ", "");
     return line.length() > SHOWN_CHARACTERS ? line.substring(0, SHOWN_CHARACTERS) + "..." : line;
   }

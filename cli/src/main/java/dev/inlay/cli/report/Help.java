@@ -41,11 +41,13 @@ public record Help(String program, Command command) implements Report {
 
   private String introduction() {
     return switch (command) {
-      case OPTIMIZE -> "Inlay rewrites a Parquet table so that query engines skip most of it.";
+      case OPTIMIZE ->
+          "Inlay rewrites a Parquet folder, an Iceberg or a Delta table so that query engines skip most of it.";
       case SCAN -> "Shows how far the files' ranges overlap in each column. Reads only metadata.";
       case EXPLAIN ->
           "Shows what a query reads after each stage of pushdown. Reads no rows and writes nothing.";
       case UNDO -> "Puts back the files that the last run replaced, if that loses no later change.";
+      case COMPLETION -> "Prints a script for your shell's start-up file to source.";
       case DEMO -> "Makes a sample Iceberg table in DIR (default: inlay-demo) and optimizes it.";
     };
   }

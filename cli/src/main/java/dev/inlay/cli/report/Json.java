@@ -88,6 +88,15 @@ public final class Json {
         });
   }
 
+  /** A list of objects that {@link #of} made. */
+  Json embed(String name, List<String> objects) {
+    return write(
+        () -> {
+          generator.writeFieldName(name);
+          generator.writeRawValue("[" + String.join(",", objects) + "]");
+        });
+  }
+
   private interface Step {
     void run() throws IOException;
   }

@@ -1,5 +1,6 @@
 package dev.inlay.cli.report;
 
+import java.util.ArrayList;
 import java.util.List;
 
 /** Lays text out for a screen. All text passes through {@link Printable#escape} here. */
@@ -24,6 +25,10 @@ public final class Page {
     }
   }
 
+  /** A labelled sentence, or with {@link Tone#COMMAND} a line to copy. Not escaped. */
+  public record Item(Tone tone, String label, String text) {}
+
+  private final List<Item> items = new ArrayList<>();
   private final Screen screen;
   private final StringBuilder text = new StringBuilder();
 
@@ -37,6 +42,7 @@ public final class Page {
 
   /** A label in the margin, and prose beside it. */
   public void item(Tone tone, String label, String prose) {
+    items.add(new Item(tone, label, prose));
     hang(tone, label, Math.max(LABEL_WIDTH, label.length() + 1), prose);
   }
 
@@ -50,6 +56,9 @@ public final class Page {
   }
 
   public void line(Tone tone, String line) {
+    if (tone == Tone.COMMAND) {
+      items.add(new Item(tone, "", line));
+    }
     text.append(paint(tone, Printable.escape(line))).append('\n');
   }
 
@@ -109,6 +118,11 @@ public final class Page {
     return screen.colour() && tone != Tone.PLAIN && !words.isEmpty()
         ? "\033[" + tone.code + "m" + words + "\033[0m"
         : words;
+  }
+
+  /** What was said, without the tables, for other media to show. */
+  public List<Item> items() {
+    return List.copyOf(items);
   }
 
   @Override

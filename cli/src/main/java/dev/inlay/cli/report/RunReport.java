@@ -38,6 +38,17 @@ public record RunReport(
     return whyNothing() == null;
   }
 
+  /** As JSON spells it. */
+  public String status() {
+    return outcome.status().name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  /** The forecast of a dry run, or what a run measured; null if there is none. */
+  public @Nullable SkipRatios result() {
+    Plan plan = outcome.plan();
+    return request.dryRun() && plan != null ? plan.expected() : outcome.after();
+  }
+
   private @Nullable String whyNothing() {
     if (outcome.plan() != null) {
       return outcome.plan().whyNothing();
@@ -76,7 +87,7 @@ public record RunReport(
               + whyNothing());
     } else {
       writeAction(page, plan);
-      SkipRatios result = request.dryRun() ? plan.expected() : outcome.after();
+      SkipRatios result = result();
       if (result != null && outcome.filesRewritten() > 0) {
         writeGain(page, plan.before().overall(), result.overall());
       }
@@ -243,7 +254,7 @@ public record RunReport(
   @Override
   public void writeJson(Json json) {
     Plan plan = outcome.plan();
-    json.put("status", outcome.status().name().toLowerCase(Locale.ROOT).replace('_', '-'));
+    json.put("status", status());
     table.writeJson(json);
     json.put("keys", keys())
         .put("partitionBy", partitioning())
@@ -309,7 +320,7 @@ public record RunReport(
         : new SkipTable(keys(), plan.before(), plan.expected(), outcome.after());
   }
 
-  private boolean hasWorkload() {
+  public boolean hasWorkload() {
     return outcome.plan() != null && !outcome.plan().workload().queries().isEmpty();
   }
 
@@ -319,7 +330,7 @@ public record RunReport(
         : outcome.plan().goal().strategy();
   }
 
-  private List<String> keys() {
+  public List<String> keys() {
     return outcome.plan() == null
         ? List.of()
         : outcome.plan().goal().keys().stream().map(Column::name).toList();

@@ -70,7 +70,7 @@ public record ScanReport(
   }
 
   /** Of a wide table, the columns that prune best, since the rest look alike. */
-  private List<ColumnOverlap> shown() {
+  public List<ColumnOverlap> shown() {
     if (scan.files() == 0) {
       return List.of();
     }

@@ -19,7 +19,7 @@ public final class Units {
     return number(number) + " " + noun + (number == 1 ? "" : "s");
   }
 
-  static String number(long number) {
+  public static String number(long number) {
     StringBuilder digits = new StringBuilder(Long.toString(number));
     for (int at = digits.length() - 3; at > 0; at -= 3) {
       digits.insert(at, ',');
@@ -39,11 +39,11 @@ public final class Units {
     return scaled(number, "", MULTIPLES);
   }
 
-  static String percent(double share) {
+  public static String percent(double share) {
     return decimal(100 * share) + "%";
   }
 
-  static String decimal(double value) {
+  public static String decimal(double value) {
     long tenths = Math.round(value * 10);
     return number(tenths / 10) + "." + tenths % 10;
   }
