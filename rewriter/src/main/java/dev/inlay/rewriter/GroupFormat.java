@@ -1,5 +1,6 @@
 package dev.inlay.rewriter;
 
+import org.apache.parquet.format.SchemaElement;
 import dev.inlay.rewriter.column.Physical;
 import dev.inlay.rewriter.write.ColumnFormat;
 import dev.inlay.rewriter.write.FileFormat;
@@ -58,7 +59,7 @@ final class GroupFormat {
   private final Set<Map<String, String>> keyValues = new LinkedHashSet<>();
 
   private final Set<Encoding> usedEncodings = new HashSet<>();
-  private boolean hasBasicWriter;
+  private boolean hasBasicWriter; private boolean entersIceberg;
 
   GroupFormat(DataFile file, ParquetFooter first) {
     Projection projection = file.projection(first);
@@ -79,7 +80,9 @@ final class GroupFormat {
         : FooterKeys.carry(List.of(projection.keyValues()));
   }
 
-  synchronized void add(DataFile file, ParquetFooter footer) {
+  private static boolean hasFieldIds(ParquetSchema of) { return of.elements().stream().anyMatch(SchemaElement::isSetField_id); }
+
+synchronized void add(DataFile file, ParquetFooter footer) {
     Projection projection = file.projection(footer);
     if (!projection.schema().signature().equals(schema.signature())) {
       throw new IllegalArgumentException(file.path() + " does not have the schema of its group");
@@ -90,7 +93,9 @@ final class GroupFormat {
           null);
     }
     keyValues.add(carried(projection));
-    hasBasicWriter |=
+// A file that gains field ids enters Iceberg, whose vectorized reader long knew no delta encodings.
+entersIceberg |= hasFieldIds(schema) && !hasFieldIds(footer.schema());
+hasBasicWriter |=
         BASIC_WRITER.matcher(Objects.toString(footer.metadata().getCreated_by(), "")).lookingAt()
             || BASIC_SPARK
                 .matcher(footer.keyValues().getOrDefault("org.apache.spark.version", ""))
@@ -123,7 +128,7 @@ final class GroupFormat {
         .filter(Objects::nonNull)
         .forEach(leaf -> bloomFilters[leaf.index()] = true);
     Set<Encoding> deltas =
-        DELTAS.stream()
+        DELTAS.stream().filter(encoding -> !entersIceberg)
             .filter(
                 encoding ->
                     usedEncodings.contains(encoding)

@@ -1,5 +1,7 @@
 package dev.inlay.rewriter;
 
+import dev.inlay.table.ByteRange;
+import java.util.stream.Stream;
 import dev.inlay.rewriter.column.Batch;
 import dev.inlay.rewriter.column.Physical;
 import dev.inlay.rewriter.read.ColumnReader;
@@ -37,7 +39,8 @@ final class KeySampler {
     ParquetFooter footer = table.footer(window.file());
     Projection projection = window.file().projection(footer);
     RowGroup rowGroup = footer.rowGroups().get(window.rowGroup());
-    try (SeekableInputStream stream = table.open(window.file()).newStream()) {
+    Stream<ByteRange> whole = window.rows() < rowGroup.getNum_rows() ? Stream.of() : KeyLeaves.chunks(projection, keys, rowGroup);
+try (SeekableInputStream stream = ByteRange.expecting(table.open(window.file()), whole).newStream()) {
       List<OpenRowGroup> source =
           List.of(new OpenRowGroup(window.file(), stream, projection, rowGroup, 0));
       for (int key = 0; key < keys.size(); key++) {

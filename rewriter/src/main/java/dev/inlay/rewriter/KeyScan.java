@@ -1,5 +1,7 @@
 package dev.inlay.rewriter;
 
+import dev.inlay.table.ByteRange;
+import java.util.stream.Stream;
 import dev.inlay.rewriter.column.Batch;
 import dev.inlay.rewriter.column.Physical;
 import dev.inlay.rewriter.read.ColumnReader;
@@ -41,7 +43,8 @@ final class KeyScan {
   void read(DataFile file, long sharedTextBytes) {
     ParquetFooter footer = table.footer(file);
     Projection projection = file.projection(footer);
-    try (SeekableInputStream stream = table.open(file).newStream()) {
+    Stream<ByteRange> chunks = footer.rowGroups().stream().flatMap(group -> KeyLeaves.chunks(projection, keys, group));
+try (SeekableInputStream stream = ByteRange.expecting(table.open(file), chunks).newStream()) {
       for (Split.Unit unit : Split.units(file, footer)) {
         worker.sharedTexts.reset(sharedTextBytes);
         RowGroup rowGroup = footer.rowGroups().get(unit.rowGroup());

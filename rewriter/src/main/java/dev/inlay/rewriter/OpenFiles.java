@@ -1,5 +1,6 @@
 package dev.inlay.rewriter;
 
+import dev.inlay.table.ByteRange;
 import dev.inlay.rewriter.read.OpenRowGroup;
 import dev.inlay.table.FileSource;
 import dev.inlay.table.InlayException;
@@ -25,7 +26,8 @@ final class OpenFiles implements Closeable {
               unit.file().path(),
               path -> {
                 try {
-                  return table.open(unit.file()).newStream();
+                  return ByteRange.expecting(table.open(unit.file()),
+  split.units().stream().filter(other -> other.file().path().equals(path)).flatMap(other -> footer.rowGroups().get(other.rowGroup()).getColumns().stream()).map(ByteRange::of)).newStream();
                 } catch (IOException e) {
                   throw InlayException.unreadable(path, String.valueOf(e.getMessage()), e);
                 }

@@ -64,7 +64,7 @@ final class Worker implements Closeable {
     values = new ChunkValues();
     rowGroupBytes = new Buffer();
     compressed = new Buffer();
-    idleReaders.clear();
+    spool.trim(); idleReaders.clear();
     batches.clear();
     orders.clear();
   }

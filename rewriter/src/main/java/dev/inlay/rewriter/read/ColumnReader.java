@@ -1,5 +1,6 @@
 package dev.inlay.rewriter.read;
 
+import dev.inlay.table.ByteRange;
 import static java.util.Objects.requireNonNull;
 
 import dev.inlay.rewriter.column.Batch;
@@ -73,12 +74,8 @@ public final class ColumnReader {
               column.type());
       metadata = source.rowGroup().getColumns().get(stored.index()).getMeta_data();
       in = new ChunkInput(source.stream(), source.file().bytes());
-      long dictionary = metadata.getDictionary_page_offset();
-      nextPage =
-          dictionary > 0 && dictionary < metadata.getData_page_offset()
-              ? dictionary
-              : metadata.getData_page_offset();
-      entriesLeft = metadata.getNum_values();
+      nextPage = ByteRange.of(source.rowGroup().getColumns().get(stored.index())).from();
+entriesLeft = metadata.getNum_values();
     }
   }
 

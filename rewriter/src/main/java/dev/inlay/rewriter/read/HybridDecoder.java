@@ -76,7 +76,7 @@ final class HybridDecoder {
     }
   }
 
-  private static void unpack(
+  static void unpack(
       byte[] source, long firstBit, int width, long[] values, int from, int count) {
     long mask = ~(-1L << width);
     long bit = firstBit;

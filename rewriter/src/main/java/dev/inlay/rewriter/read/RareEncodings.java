@@ -18,7 +18,7 @@ import org.apache.parquet.schema.Types;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns the delta and byte-stream-split encodings into the plain one, through parquet-java's
+ * Turns the prefix and byte-stream-split encodings into the plain one, through parquet-java's
  * readers.
  */
 final class RareEncodings {

@@ -56,7 +56,10 @@ final class Arena {
     return bytesInUse;
   }
 
-  void clear() {
+  /** Lets go of the arrays that hold nothing. */
+void trim() { slabs.subList(slabsInUse, slabs.size()).clear(); }
+
+void clear() {
     slabsInUse = 0;
     free = 0;
     bytesInUse = 0;

@@ -45,7 +45,8 @@ public final class SegmentReader {
       carriedBytes += carried(segment) > 0 ? segment.length() : 0;
     }
     chunk.batch().reserve(total);
-    chunk.texts().bytes().reserve(carriedBytes);
+    // Growing later would hold a large array twice.
+chunk.texts().bytes().reserve(carriedBytes + (carriedBytes > 0 ? shared.pool(textLeaf).bytes().size() : 0));
     if (textLeaf >= 0 && known.length < shared.pool(textLeaf).count()) {
       known = new int[shared.pool(textLeaf).count()];
       used = new int[known.length + 1];

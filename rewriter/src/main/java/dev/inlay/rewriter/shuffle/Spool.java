@@ -77,7 +77,10 @@ public final class Spool implements Closeable {
     System.arraycopy(segment.data, segment.from, copy.data, copy.from, segment.length());
   }
 
-  public boolean hasSpilled() {
+  /** Lets go of the memory that no segment is using. */
+public void trim() { arena.trim(); }
+
+public boolean hasSpilled() {
     return file != null;
   }
 

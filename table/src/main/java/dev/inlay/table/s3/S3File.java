@@ -1,5 +1,7 @@
 package dev.inlay.table.s3;
 
+import java.util.List;
+import dev.inlay.table.ByteRange;
 import dev.inlay.table.Address;
 import java.io.IOException;
 import org.apache.parquet.io.DelegatingPositionOutputStream;
@@ -13,10 +15,13 @@ import org.apache.parquet.io.SeekableInputStream;
 public final class S3File implements InputFile, OutputFile, Address.Known {
   private final S3Store store;
   private final String location;
-  private volatile long bytes;
+  private final List<ByteRange> expected; private volatile long bytes;
 
   /** A negative size is looked up when it is first needed. */
-  public S3File(S3Store store, String location, long bytes) {
+  public S3File(S3Store store, String location, long bytes) { this(store, location, bytes, List.of()); }
+
+/** Its streams fetch the expected ranges in few requests. */
+public S3File(S3Store store, String location, long bytes, List<ByteRange> expected) { this.expected = expected;
     this.store = store;
     this.location = location;
     this.bytes = bytes;
@@ -41,7 +46,7 @@ public final class S3File implements InputFile, OutputFile, Address.Known {
 
   @Override
   public SeekableInputStream newStream() throws IOException {
-    RangeStream in = store.open(location, getLength());
+    RangeStream in = store.open(location, getLength()); in.expect(expected);
     return new DelegatingSeekableInputStream(in) {
       @Override
       public long getPos() {

@@ -86,7 +86,7 @@ public final class S3Settings {
     hadoop.set("fs.s3a.audit.enabled", "false");
     hadoop.set("fs.s3a.create.performance", "true");
     // A file holds three parts at most: one that is being filled and two under way.
-    hadoop.set("fs.s3a.fast.upload.buffer", "array");
+    hadoop.set("fs.s3a.fast.upload.buffer", "bytebuffer");
     hadoop.set("fs.s3a.fast.upload.active.blocks", "2");
     hadoop.set("fs.s3a.multipart.size", Runtime.getRuntime().maxMemory() < 2L << 30 ? "5M" : "8M");
     // The two layers of retries multiply: Hadoop's defaults take many minutes to give up.
