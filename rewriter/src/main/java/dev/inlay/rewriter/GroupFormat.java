@@ -1,6 +1,5 @@
 package dev.inlay.rewriter;
 
-import org.apache.parquet.format.SchemaElement;
 import dev.inlay.rewriter.column.Physical;
 import dev.inlay.rewriter.write.ColumnFormat;
 import dev.inlay.rewriter.write.FileFormat;
@@ -28,6 +27,7 @@ import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.SchemaElement;
 
 /**
  * Learns from the footers of a group's inputs how its outputs are written. {@link #add} is
@@ -59,7 +59,8 @@ final class GroupFormat {
   private final Set<Map<String, String>> keyValues = new LinkedHashSet<>();
 
   private final Set<Encoding> usedEncodings = new HashSet<>();
-  private boolean hasBasicWriter; private boolean entersIceberg;
+  private boolean hasBasicWriter;
+  private boolean entersIceberg;
 
   GroupFormat(DataFile file, ParquetFooter first) {
     Projection projection = file.projection(first);
@@ -80,9 +81,11 @@ final class GroupFormat {
         : FooterKeys.carry(List.of(projection.keyValues()));
   }
 
-  private static boolean hasFieldIds(ParquetSchema of) { return of.elements().stream().anyMatch(SchemaElement::isSetField_id); }
+  private static boolean hasFieldIds(ParquetSchema of) {
+    return of.elements().stream().anyMatch(SchemaElement::isSetField_id);
+  }
 
-synchronized void add(DataFile file, ParquetFooter footer) {
+  synchronized void add(DataFile file, ParquetFooter footer) {
     Projection projection = file.projection(footer);
     if (!projection.schema().signature().equals(schema.signature())) {
       throw new IllegalArgumentException(file.path() + " does not have the schema of its group");
@@ -93,9 +96,10 @@ synchronized void add(DataFile file, ParquetFooter footer) {
           null);
     }
     keyValues.add(carried(projection));
-// A file that gains field ids enters Iceberg, whose vectorized reader long knew no delta encodings.
-entersIceberg |= hasFieldIds(schema) && !hasFieldIds(footer.schema());
-hasBasicWriter |=
+    // A file that gains field ids enters Iceberg, whose vectorized reader long knew no delta
+    // encodings.
+    entersIceberg |= hasFieldIds(schema) && !hasFieldIds(footer.schema());
+    hasBasicWriter |=
         BASIC_WRITER.matcher(Objects.toString(footer.metadata().getCreated_by(), "")).lookingAt()
             || BASIC_SPARK
                 .matcher(footer.keyValues().getOrDefault("org.apache.spark.version", ""))
@@ -128,7 +132,8 @@ hasBasicWriter |=
         .filter(Objects::nonNull)
         .forEach(leaf -> bloomFilters[leaf.index()] = true);
     Set<Encoding> deltas =
-        DELTAS.stream().filter(encoding -> !entersIceberg)
+        DELTAS.stream()
+            .filter(encoding -> !entersIceberg)
             .filter(
                 encoding ->
                     usedEncodings.contains(encoding)

@@ -1,15 +1,15 @@
 package dev.inlay.rewriter;
 
-import org.apache.parquet.format.RowGroup;
-import dev.inlay.table.Projection;
-import dev.inlay.table.ByteRange;
-import java.util.stream.Stream;
-import java.util.List;
 import dev.inlay.rewriter.column.Physical;
 import dev.inlay.rewriter.column.TextPool;
 import dev.inlay.rewriter.read.ColumnReader;
+import dev.inlay.table.ByteRange;
 import dev.inlay.table.Column;
 import dev.inlay.table.ParquetSchema;
+import dev.inlay.table.Projection;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 
 /** Where the keys lie in one schema, and how their values become what a layout compares. */
@@ -30,13 +30,14 @@ final class KeyLeaves {
   }
 
   /** Where a row group stores the keys. */
-static Stream<ByteRange> chunks(Projection projection, List<Column> keys, RowGroup rowGroup) {
-  return keys.stream().flatMap(key -> Stream.ofNullable(find(projection.schema(), key)))
-    .flatMap(key -> Stream.ofNullable(projection.sources().get(key.leaf().index()).stored()))
-    .map(stored -> ByteRange.of(rowGroup.getColumns().get(stored.index())));
-}
+  static Stream<ByteRange> chunks(Projection projection, List<Column> keys, RowGroup rowGroup) {
+    return keys.stream()
+        .flatMap(key -> Stream.ofNullable(find(projection.schema(), key)))
+        .flatMap(key -> Stream.ofNullable(projection.sources().get(key.leaf().index()).stored()))
+        .map(stored -> ByteRange.of(rowGroup.getColumns().get(stored.index())));
+  }
 
-/** A value of a numeric order. Wide decimals are numbers that are stored as texts. */
+  /** A value of a numeric order. Wide decimals are numbers that are stored as texts. */
   static long number(Physical key, long value, TextPool texts) {
     int id = ColumnReader.id(value);
     return key.isText()

@@ -1,11 +1,10 @@
 package dev.inlay.rewriter;
 
-import dev.inlay.table.ByteRange;
-import java.util.stream.Stream;
 import dev.inlay.rewriter.column.Batch;
 import dev.inlay.rewriter.column.Physical;
 import dev.inlay.rewriter.read.ColumnReader;
 import dev.inlay.rewriter.read.OpenRowGroup;
+import dev.inlay.table.ByteRange;
 import dev.inlay.table.Column;
 import dev.inlay.table.FileSource;
 import dev.inlay.table.InlayException;
@@ -16,6 +15,7 @@ import dev.inlay.zorder.KeyRows;
 import java.io.IOException;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.Stream;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.io.SeekableInputStream;
 
@@ -39,8 +39,12 @@ final class KeySampler {
     ParquetFooter footer = table.footer(window.file());
     Projection projection = window.file().projection(footer);
     RowGroup rowGroup = footer.rowGroups().get(window.rowGroup());
-    Stream<ByteRange> whole = window.rows() < rowGroup.getNum_rows() ? Stream.of() : KeyLeaves.chunks(projection, keys, rowGroup);
-try (SeekableInputStream stream = ByteRange.expecting(table.open(window.file()), whole).newStream()) {
+    Stream<ByteRange> whole =
+        window.rows() < rowGroup.getNum_rows()
+            ? Stream.of()
+            : KeyLeaves.chunks(projection, keys, rowGroup);
+    try (SeekableInputStream stream =
+        ByteRange.expecting(table.open(window.file()), whole).newStream()) {
       List<OpenRowGroup> source =
           List.of(new OpenRowGroup(window.file(), stream, projection, rowGroup, 0));
       for (int key = 0; key < keys.size(); key++) {

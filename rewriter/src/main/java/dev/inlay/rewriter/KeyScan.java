@@ -1,11 +1,10 @@
 package dev.inlay.rewriter;
 
-import dev.inlay.table.ByteRange;
-import java.util.stream.Stream;
 import dev.inlay.rewriter.column.Batch;
 import dev.inlay.rewriter.column.Physical;
 import dev.inlay.rewriter.read.ColumnReader;
 import dev.inlay.rewriter.read.OpenRowGroup;
+import dev.inlay.table.ByteRange;
 import dev.inlay.table.Column;
 import dev.inlay.table.DataFile;
 import dev.inlay.table.InlayException;
@@ -18,6 +17,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.io.SeekableInputStream;
 
@@ -43,8 +43,9 @@ final class KeyScan {
   void read(DataFile file, long sharedTextBytes) {
     ParquetFooter footer = table.footer(file);
     Projection projection = file.projection(footer);
-    Stream<ByteRange> chunks = footer.rowGroups().stream().flatMap(group -> KeyLeaves.chunks(projection, keys, group));
-try (SeekableInputStream stream = ByteRange.expecting(table.open(file), chunks).newStream()) {
+    Stream<ByteRange> chunks =
+        footer.rowGroups().stream().flatMap(group -> KeyLeaves.chunks(projection, keys, group));
+    try (SeekableInputStream stream = ByteRange.expecting(table.open(file), chunks).newStream()) {
       for (Split.Unit unit : Split.units(file, footer)) {
         worker.sharedTexts.reset(sharedTextBytes);
         RowGroup rowGroup = footer.rowGroups().get(unit.rowGroup());

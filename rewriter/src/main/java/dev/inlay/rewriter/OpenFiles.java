@@ -1,7 +1,7 @@
 package dev.inlay.rewriter;
 
-import dev.inlay.table.ByteRange;
 import dev.inlay.rewriter.read.OpenRowGroup;
+import dev.inlay.table.ByteRange;
 import dev.inlay.table.FileSource;
 import dev.inlay.table.InlayException;
 import dev.inlay.table.ParquetFooter;
@@ -26,8 +26,19 @@ final class OpenFiles implements Closeable {
               unit.file().path(),
               path -> {
                 try {
-                  return ByteRange.expecting(table.open(unit.file()),
-  split.units().stream().filter(other -> other.file().path().equals(path)).flatMap(other -> footer.rowGroups().get(other.rowGroup()).getColumns().stream()).map(ByteRange::of)).newStream();
+                  return ByteRange.expecting(
+                          table.open(unit.file()),
+                          split.units().stream()
+                              .filter(other -> other.file().path().equals(path))
+                              .flatMap(
+                                  other ->
+                                      footer
+                                          .rowGroups()
+                                          .get(other.rowGroup())
+                                          .getColumns()
+                                          .stream())
+                              .map(ByteRange::of))
+                      .newStream();
                 } catch (IOException e) {
                   throw InlayException.unreadable(path, String.valueOf(e.getMessage()), e);
                 }

@@ -1,8 +1,7 @@
 package dev.inlay.rewriter;
 
-import dev.inlay.table.ByteRange;
-import java.util.stream.Stream;
 import dev.inlay.rewriter.column.Codecs;
+import dev.inlay.table.ByteRange;
 import dev.inlay.table.DataFile;
 import dev.inlay.table.DeletedRows;
 import dev.inlay.table.FileSource;
@@ -13,6 +12,7 @@ import dev.inlay.table.WrittenFile;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.page.PageReadStore;
@@ -30,8 +30,10 @@ final class Verifier {
 
   private static final int BLOCK_ROWS = 1 << 14;
 
-/** Where chunks are smaller, fetching a whole row group costs less than a request for each page. */
-private static final long DENSE_COLUMN_BYTES = 2 << 20;
+  /**
+   * Where chunks are smaller, fetching a whole row group costs less than a request for each page.
+   */
+  private static final long DENSE_COLUMN_BYTES = 2 << 20;
 
   private final ParquetReadOptions options;
 
@@ -47,8 +49,12 @@ private static final long DENSE_COLUMN_BYTES = 2 << 20;
   /** The probe was taken from the file's first row group. */
   void checkProbe(WrittenFile file, Probe probe) {
     long end = file.rowGroupOffsets().size() > 1 ? file.rowGroupOffsets().get(1) : file.bytes();
-Stream<ByteRange> dense = end < DENSE_COLUMN_BYTES * file.columns().size() ? Stream.of(new ByteRange(0, end)) : Stream.of();
-try (ParquetFileReader reader = ParquetFileReader.open(ByteRange.expecting(file.file().input(), dense), options)) {
+    Stream<ByteRange> dense =
+        end < DENSE_COLUMN_BYTES * file.columns().size()
+            ? Stream.of(new ByteRange(0, end))
+            : Stream.of();
+    try (ParquetFileReader reader =
+        ParquetFileReader.open(ByteRange.expecting(file.file().input(), dense), options)) {
       if (reader.getRecordCount() != file.rows()) {
         throw mismatch(file.file().path() + " does not have the rows that were written", null);
       }

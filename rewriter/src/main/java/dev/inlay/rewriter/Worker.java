@@ -64,7 +64,8 @@ final class Worker implements Closeable {
     values = new ChunkValues();
     rowGroupBytes = new Buffer();
     compressed = new Buffer();
-    spool.trim(); idleReaders.clear();
+    spool.trim();
+    idleReaders.clear();
     batches.clear();
     orders.clear();
   }

@@ -1,6 +1,5 @@
 package dev.inlay.rewriter.read;
 
-import dev.inlay.table.ByteRange;
 import static java.util.Objects.requireNonNull;
 
 import dev.inlay.rewriter.column.Batch;
@@ -8,6 +7,7 @@ import dev.inlay.rewriter.column.Buffer;
 import dev.inlay.rewriter.column.Codecs;
 import dev.inlay.rewriter.column.Physical;
 import dev.inlay.rewriter.column.TextPool;
+import dev.inlay.table.ByteRange;
 import dev.inlay.table.InlayException;
 import dev.inlay.table.ParquetSchema;
 import dev.inlay.table.Projection;
@@ -75,7 +75,7 @@ public final class ColumnReader {
       metadata = source.rowGroup().getColumns().get(stored.index()).getMeta_data();
       in = new ChunkInput(source.stream(), source.file().bytes());
       nextPage = ByteRange.of(source.rowGroup().getColumns().get(stored.index())).from();
-entriesLeft = metadata.getNum_values();
+      entriesLeft = metadata.getNum_values();
     }
   }
 

@@ -1,8 +1,11 @@
 package dev.inlay.rewriter.read;
 
-import java.io.IOException;
 import dev.inlay.rewriter.column.Buffer;
-/** Decodes the DELTA_BINARY_PACKED encoding, which Inlay writes and so reads again in later runs. */
+import java.io.IOException;
+
+/**
+ * Decodes the DELTA_BINARY_PACKED encoding, which Inlay writes and so reads again in later runs.
+ */
 final class DeltaDecoder {
   /** One unaligned long holds a value of up to this many bits. */
   private static final int SINGLE_READ_BITS = 56;
@@ -17,13 +20,20 @@ final class DeltaDecoder {
     this.page = page;
   }
 
-  /** Returns the values, valid until the next call. Those of 32 bits are right in their lower half. */
+  /**
+   * Returns the values, valid until the next call. Those of 32 bits are right in their lower half.
+   */
   long[] decode(int from, int count) throws IOException {
     position = from;
     long blockValues = varint();
     long parts = varint();
     long total = varint();
-    if (parts <= 0 || blockValues <= 0 || blockValues > Integer.MAX_VALUE || blockValues % parts != 0 || blockValues / parts % Byte.SIZE != 0 || total != count) {
+    if (parts <= 0
+        || blockValues <= 0
+        || blockValues > Integer.MAX_VALUE
+        || blockValues % parts != 0
+        || blockValues / parts % Byte.SIZE != 0
+        || total != count) {
       throw new IOException("a page is corrupt");
     }
     miniblocks = (int) parts;

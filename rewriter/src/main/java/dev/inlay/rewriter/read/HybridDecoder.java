@@ -76,8 +76,7 @@ final class HybridDecoder {
     }
   }
 
-  static void unpack(
-      byte[] source, long firstBit, int width, long[] values, int from, int count) {
+  static void unpack(byte[] source, long firstBit, int width, long[] values, int from, int count) {
     long mask = ~(-1L << width);
     long bit = firstBit;
     for (int i = 0; i < count; i++, bit += width) {

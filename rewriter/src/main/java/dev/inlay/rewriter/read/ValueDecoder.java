@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
 final class ValueDecoder {
   private enum Source {
     PLAIN,
-    BITS, DICTIONARY, DELTAS }
+    BITS,
+    DICTIONARY,
+    DELTAS
+  }
 
   private final Page page;
   private final HybridDecoder runs;
@@ -30,14 +33,15 @@ final class ValueDecoder {
   private int localInDictionary;
   private Source source = Source.PLAIN;
   private int position;
-private final DeltaDecoder deltas;
-private final Buffer plain = new Buffer();
-private long[] decoded = {};
+  private final DeltaDecoder deltas;
+  private final Buffer plain = new Buffer();
+  private long[] decoded = {};
 
   ValueDecoder(Page page, SharedTexts shared) {
     this.page = page;
     this.shared = shared;
-    runs = new HybridDecoder(page); deltas = new DeltaDecoder(page);
+    runs = new HybridDecoder(page);
+    deltas = new DeltaDecoder(page);
   }
 
   TextPool localTexts() {
@@ -98,47 +102,57 @@ private long[] decoded = {};
         runs.start(from + 1, page.size(), page.require(from + 1L)[from] & 0xFF);
       }
       case DELTA_BINARY_PACKED -> {
-  if (physical.type() != Type.INT32 && physical.type() != Type.INT64) { throw new IOException("a page has an encoding that its type rules out"); }
-  source = Source.DELTAS;
-  decoded = deltas.decode(from, count);
-  position = 0;
-}
-case DELTA_LENGTH_BYTE_ARRAY -> {
-  if (physical.type() != Type.BYTE_ARRAY) { throw new IOException("a page has an encoding that its type rules out"); }
-  interleave(deltas.decode(from, count), count);
-  position = 0;
-}
-default -> { rare.toPlain(page, from, count, encoding.name(), physical);
+        if (physical.type() != Type.INT32 && physical.type() != Type.INT64) {
+          throw new IOException("a page has an encoding that its type rules out");
+        }
+        source = Source.DELTAS;
+        decoded = deltas.decode(from, count);
+        position = 0;
+      }
+      case DELTA_LENGTH_BYTE_ARRAY -> {
+        if (physical.type() != Type.BYTE_ARRAY) {
+          throw new IOException("a page has an encoding that its type rules out");
+        }
+        interleave(deltas.decode(from, count), count);
+        position = 0;
+      }
+      default -> {
+        rare.toPlain(page, from, count, encoding.name(), physical);
         position = 0;
       }
     }
   }
 
   /** Makes the page plain, by putting each length before its text. */
-private void interleave(long[] lengths, int count) throws IOException {
-  byte[] texts = page.require(page.size());
-  int at = deltas.position();
-  plain.resize(0);
-  for (int text = 0; text < count; text++) {
-    int length = (int) lengths[text];
-    if (length < 0 || length > page.size() - at) { throw new IOException("a page is shorter than its values"); }
-    plain.writeInt(length);
-    plain.write(texts, at, length);
-    at += length;
+  private void interleave(long[] lengths, int count) throws IOException {
+    byte[] texts = page.require(page.size());
+    int at = deltas.position();
+    plain.resize(0);
+    for (int text = 0; text < count; text++) {
+      int length = (int) lengths[text];
+      if (length < 0 || length > page.size() - at) {
+        throw new IOException("a page is shorter than its values");
+      }
+      plain.writeInt(length);
+      plain.write(texts, at, length);
+      at += length;
+    }
+    page.replace(plain);
   }
-  page.replace(plain);
-}
 
-private void copyDecoded(long[] values, int from, int count, int unusedBits) {
-  for (int at = 0; at < count; at++) { values[from + at] = decoded[position + at] << unusedBits >> unusedBits; }
-  position += count;
-}
+  private void copyDecoded(long[] values, int from, int count, int unusedBits) {
+    for (int at = 0; at < count; at++) {
+      values[from + at] = decoded[position + at] << unusedBits >> unusedBits;
+    }
+    position += count;
+  }
 
-void read(Physical physical, long[] values, int from, int count, boolean isDictionary) throws IOException {
-if (source == Source.DELTAS) {
-  copyDecoded(values, from, count, Long.SIZE - Byte.SIZE * physical.width());
-  return;
-} else if (source != Source.PLAIN) {
+  void read(Physical physical, long[] values, int from, int count, boolean isDictionary)
+      throws IOException {
+    if (source == Source.DELTAS) {
+      copyDecoded(values, from, count, Long.SIZE - Byte.SIZE * physical.width());
+      return;
+    } else if (source != Source.PLAIN) {
       runs.slide();
       runs.read(values, from, count);
       if (source == Source.DICTIONARY) {

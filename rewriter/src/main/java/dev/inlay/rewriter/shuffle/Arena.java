@@ -57,9 +57,11 @@ final class Arena {
   }
 
   /** Lets go of the arrays that hold nothing. */
-void trim() { slabs.subList(slabsInUse, slabs.size()).clear(); }
+  void trim() {
+    slabs.subList(slabsInUse, slabs.size()).clear();
+  }
 
-void clear() {
+  void clear() {
     slabsInUse = 0;
     free = 0;
     bytesInUse = 0;

@@ -46,7 +46,10 @@ public final class SegmentReader {
     }
     chunk.batch().reserve(total);
     // Growing later would hold a large array twice.
-chunk.texts().bytes().reserve(carriedBytes + (carriedBytes > 0 ? shared.pool(textLeaf).bytes().size() : 0));
+    chunk
+        .texts()
+        .bytes()
+        .reserve(carriedBytes + (carriedBytes > 0 ? shared.pool(textLeaf).bytes().size() : 0));
     if (textLeaf >= 0 && known.length < shared.pool(textLeaf).count()) {
       known = new int[shared.pool(textLeaf).count()];
       used = new int[known.length + 1];

@@ -78,9 +78,11 @@ public final class Spool implements Closeable {
   }
 
   /** Lets go of the memory that no segment is using. */
-public void trim() { arena.trim(); }
+  public void trim() {
+    arena.trim();
+  }
 
-public boolean hasSpilled() {
+  public boolean hasSpilled() {
     return file != null;
   }
 

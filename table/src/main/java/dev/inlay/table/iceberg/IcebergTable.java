@@ -134,7 +134,7 @@ public final class IcebergTable implements Table {
 
   @Override
   public InputFile open(DataFile file) {
-    return new ParquetFile(home.operations().io(), file.path());
+    return ParquetFile.listed(home.operations().io(), file);
   }
 
   /** Refuses a file that cannot be rewritten exactly. */

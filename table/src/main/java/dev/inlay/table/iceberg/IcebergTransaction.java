@@ -100,11 +100,8 @@ final class IcebergTransaction implements Transaction {
     // The mark keeps a data folder outside the table's root from being taken for a plain folder.
     String marked = name.startsWith("inlay-") ? name.replace(".parquet", ".iceberg.parquet") : name;
     String location = partition.newLocation(locations, marked);
-    if (io.newInputFile(location).exists()) {
-      throw new IllegalArgumentException("The name is in use: " + location);
-    }
+    ParquetFile file = ParquetFile.fresh(io, location);
     run.willCreate(location);
-    ParquetFile file = new ParquetFile(io, location);
     return new NewFile(location, file, file);
   }
 

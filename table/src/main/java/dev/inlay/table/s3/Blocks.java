@@ -1,16 +1,18 @@
 package dev.inlay.table.s3;
 
-import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
-import java.util.Iterator;
-import java.util.TreeMap;
-import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.LinkedHashMap;
+import static java.util.Objects.requireNonNull;
+
 import dev.inlay.table.ByteRange;
 import java.util.Comparator;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
-import static java.util.Objects.requireNonNull;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The parts of an object that its reader expects, fetched in few large requests and kept while it
  * moves between columns. The block after the one being read is fetched in the background. Not
@@ -45,7 +47,8 @@ final class Blocks implements AutoCloseable {
     this.source = source;
     long from = 0;
     long to = 0;
-    for (ByteRange range : expected.stream().sorted(Comparator.comparingLong(ByteRange::from)).toList()) {
+    for (ByteRange range :
+        expected.stream().sorted(Comparator.comparingLong(ByteRange::from)).toList()) {
       if (from == to || range.from() > to + GAP_BYTES) {
         divide(from, to);
         from = Math.max(to, range.from());
@@ -76,7 +79,9 @@ final class Blocks implements AutoCloseable {
       return 0;
     }
     Long next = sizes.higherKey(start);
-    if (next != null && !held.containsKey(next) && (isNew || position - start > entry.getValue() / 2)) {
+    if (next != null
+        && !held.containsKey(next)
+        && (isNew || position - start > entry.getValue() / 2)) {
       fetch(next);
     }
     if (!block.await()) {

@@ -1,13 +1,14 @@
 package dev.inlay.table.s3;
 
+import dev.inlay.table.ByteRange;
 import java.io.IOException;
 import java.io.InputStream;
-import dev.inlay.table.ByteRange;
 import java.util.List;
+
 /**
  * Reads an object by whole ranged requests, so that an open stream holds no connection. What the
- * reader {@link #expect}s comes in {@link Blocks}. The rest comes through a window that doubles while
- * reading runs forward, which bounds what is fetched in vain by what was used.
+ * reader {@link #expect}s comes in {@link Blocks}. The rest comes through a window that doubles
+ * while reading runs forward, which bounds what is fetched in vain by what was used.
  */
 public final class RangeStream extends InputStream {
   private static final int LEAST_WINDOW = 64 << 10;
@@ -75,7 +76,10 @@ public final class RangeStream extends InputStream {
     // A read near the end takes the whole tail, so that one request brings a footer and its length.
     windowStart = Math.min(position, Math.max(0, length - LEAST_WINDOW));
     windowSize = 0;
-    size = (int) Math.min(length - windowStart, Math.min(Math.max(size, LEAST_WINDOW), ReadBuffers.BYTES));
+    size =
+        (int)
+            Math.min(
+                length - windowStart, Math.min(Math.max(size, LEAST_WINDOW), ReadBuffers.BYTES));
     if (size > window.length) {
       dropWindow();
       byte[] large = size > LEAST_WINDOW ? ReadBuffers.take(size) : null;

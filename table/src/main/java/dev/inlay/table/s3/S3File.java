@@ -1,9 +1,9 @@
 package dev.inlay.table.s3;
 
-import java.util.List;
-import dev.inlay.table.ByteRange;
 import dev.inlay.table.Address;
+import dev.inlay.table.ByteRange;
 import java.io.IOException;
+import java.util.List;
 import org.apache.parquet.io.DelegatingPositionOutputStream;
 import org.apache.parquet.io.DelegatingSeekableInputStream;
 import org.apache.parquet.io.InputFile;
@@ -15,13 +15,17 @@ import org.apache.parquet.io.SeekableInputStream;
 public final class S3File implements InputFile, OutputFile, Address.Known {
   private final S3Store store;
   private final String location;
-  private final List<ByteRange> expected; private volatile long bytes;
+  private final List<ByteRange> expected;
+  private volatile long bytes;
 
   /** A negative size is looked up when it is first needed. */
-  public S3File(S3Store store, String location, long bytes) { this(store, location, bytes, List.of()); }
+  public S3File(S3Store store, String location, long bytes) {
+    this(store, location, bytes, List.of());
+  }
 
-/** Its streams fetch the expected ranges in few requests. */
-public S3File(S3Store store, String location, long bytes, List<ByteRange> expected) { this.expected = expected;
+  /** Its streams fetch the expected ranges in few requests. */
+  public S3File(S3Store store, String location, long bytes, List<ByteRange> expected) {
+    this.expected = expected;
     this.store = store;
     this.location = location;
     this.bytes = bytes;
@@ -46,7 +50,8 @@ public S3File(S3Store store, String location, long bytes, List<ByteRange> expect
 
   @Override
   public SeekableInputStream newStream() throws IOException {
-    RangeStream in = store.open(location, getLength()); in.expect(expected);
+    RangeStream in = store.open(location, getLength());
+    in.expect(expected);
     return new DelegatingSeekableInputStream(in) {
       @Override
       public long getPos() {

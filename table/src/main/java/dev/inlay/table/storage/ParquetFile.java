@@ -1,6 +1,8 @@
 package dev.inlay.table.storage;
 
 import dev.inlay.table.Address;
+import dev.inlay.table.DataFile;
+import dev.inlay.table.Tables;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.function.Supplier;
@@ -16,6 +18,24 @@ import org.apache.parquet.io.SeekableInputStream;
 /** A file of any Iceberg storage as parquet-java wants it, failing with checked exceptions. */
 public record ParquetFile(FileIO io, String location)
     implements InputFile, OutputFile, Address.Known {
+  /** A file whose size the table lists, which spares a request on S3. */
+  public static ParquetFile listed(FileIO io, DataFile file) {
+    if (io instanceof StorageIO storage) {
+      storage.knowSize(file.path(), file.bytes());
+    }
+    return new ParquetFile(io, file.path());
+  }
+
+  /**
+   * A file to write. Its name is random, so only where looking is free is it checked to be unused.
+   */
+  public static ParquetFile fresh(FileIO io, String location) {
+    if (!Tables.isOnS3(location) && io.newInputFile(location).exists()) {
+      throw new IllegalArgumentException("The name is in use: " + location);
+    }
+    return new ParquetFile(io, location);
+  }
+
   @Override
   public Address address() {
     return io instanceof StorageIO storage

@@ -2,12 +2,17 @@ package dev.inlay.table.storage;
 
 import dev.inlay.table.DataFile;
 import dev.inlay.table.InlayException;
+import dev.inlay.table.Parallel;
+import dev.inlay.table.Tables;
 import dev.inlay.table.Transaction;
 import dev.inlay.table.WrittenFile;
+import java.util.List;
 import org.apache.iceberg.io.FileIO;
 
 /** The last checks before new files are committed. */
 public final class Replacements {
+  private static final int REQUESTS_AT_ONCE = 16;
+
   private Replacements() {}
 
   /** The outputs must hold as many rows as the inputs have live, and exist at their sizes. */
@@ -23,12 +28,18 @@ public final class Replacements {
               + " rows instead of "
               + read);
     }
-    for (WrittenFile output : replacement.outputs()) {
-      var stored = io.newInputFile(output.file().path());
-      if (!stored.exists() || stored.getLength() != output.bytes()) {
-        throw notCommitted("The new file " + stored.location() + " is missing or has changed size");
-      }
-    }
+    List<WrittenFile> outputs = replacement.outputs();
+    boolean remote = outputs.stream().anyMatch(output -> Tables.isOnS3(output.file().path()));
+    Parallel.run(
+        outputs.size(),
+        remote ? REQUESTS_AT_ONCE : 1,
+        (thread, at) -> {
+          var stored = io.newInputFile(outputs.get(at).file().path());
+          if (!stored.exists() || stored.getLength() != outputs.get(at).bytes()) {
+            throw notCommitted(
+                "The new file " + stored.location() + " is missing or has changed size");
+          }
+        });
   }
 
   public static InlayException notCommitted(String finding) {

@@ -90,6 +90,12 @@ public final class StorageIO implements FileIO, SupportsStorageCredentials {
     return local.reaches(location);
   }
 
+  void knowSize(String location, long bytes) {
+    if (!isLocal(location) && location.endsWith(".parquet")) {
+      parquetBytes.put(location, bytes);
+    }
+  }
+
   public Address address(String location) {
     return isLocal(location)
         ? Address.local(local.path(location))
@@ -251,9 +257,7 @@ public final class StorageIO implements FileIO, SupportsStorageCredentials {
     public boolean exists() {
       Item item = store(location).find(location);
       bytes = item == null ? -1 : item.bytes();
-      if (location.endsWith(".parquet")) {
-        parquetBytes.put(location, bytes);
-      }
+      knowSize(location, bytes);
       return item != null;
     }
 
@@ -324,7 +328,9 @@ public final class StorageIO implements FileIO, SupportsStorageCredentials {
 
         @Override
         public void close() {
+          long written = out.position();
           out.close();
+          knowSize(location, written);
         }
       };
     }

@@ -1,11 +1,11 @@
 package dev.inlay.table.s3;
 
-import java.util.List;
-import dev.inlay.table.ByteRange;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.inlay.table.ByteRange;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -31,7 +31,8 @@ class RangeStreamTest {
     Random random = new Random(1);
     random.nextBytes(object);
     try (RangeStream in = open()) {
-      in.expect(List.of(new ByteRange(1 << 20, 3 << 20), new ByteRange(2 << 20, 11 << 20))); for (int step = 0; step < 2000; step++) {
+      in.expect(List.of(new ByteRange(1 << 20, 3 << 20), new ByteRange(2 << 20, 11 << 20)));
+      for (int step = 0; step < 2000; step++) {
         int from =
             random.nextInt(40) == 0
                 ? random.nextInt(object.length)
@@ -63,22 +64,27 @@ class RangeStreamTest {
     assertThat(fetched).hasValueLessThan(2_500_000);
   }
 
-@Test
-void expectedColumnsAreFetchedOnceThoughReadInTurn() throws IOException {
-  new Random(2).nextBytes(object);
-  List<ByteRange> columns = List.of(new ByteRange(4, 5_000_000), new ByteRange(5_000_100, 6_000_000), new ByteRange(15_000_000, 99_000_000));
-  try (RangeStream in = open()) {
-    in.expect(columns);
-    for (int page = 0; page < 100; page++) {
-      for (ByteRange column : columns) {
-        int size = (int) (Math.min(object.length, column.to()) - column.from()) / 100;
-        int from = (int) column.from() + page * size;
-        in.seek(from);
-        assertThat(Arrays.equals(in.readNBytes(size), 0, size, object, from, from + size)).isTrue();
+  @Test
+  void expectedColumnsAreFetchedOnceThoughReadInTurn() throws IOException {
+    new Random(2).nextBytes(object);
+    List<ByteRange> columns =
+        List.of(
+            new ByteRange(4, 5_000_000),
+            new ByteRange(5_000_100, 6_000_000),
+            new ByteRange(15_000_000, 99_000_000));
+    try (RangeStream in = open()) {
+      in.expect(columns);
+      for (int page = 0; page < 100; page++) {
+        for (ByteRange column : columns) {
+          int size = (int) (Math.min(object.length, column.to()) - column.from()) / 100;
+          int from = (int) column.from() + page * size;
+          in.seek(from);
+          assertThat(Arrays.equals(in.readNBytes(size), 0, size, object, from, from + size))
+              .isTrue();
+        }
       }
     }
+    assertThat(requests).hasValue(4);
+    assertThat(fetched).hasValue(6_000_000 - 4 + object.length - 15_000_000);
   }
-  assertThat(requests).hasValue(4);
-  assertThat(fetched).hasValue(6_000_000 - 4 + object.length - 15_000_000);
-}
 }
