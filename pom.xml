@@ -16,6 +16,7 @@
     <module>rewriter</module>
     <module>cli</module>
     <module>bench</module>
+    <module>spark</module>
   </modules>
 
   <properties>

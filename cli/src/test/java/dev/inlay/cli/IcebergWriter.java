@@ -51,7 +51,7 @@ import org.apache.iceberg.util.ContentFileUtil;
 import org.apache.iceberg.util.PartitionUtil;
 
 /** Another engine: writes and reads a table with Iceberg's own library alone. */
-final class IcebergWriter {
+public final class IcebergWriter {
   static final Schema EVENTS =
       new Schema(
           Types.NestedField.required(1, "id", Types.LongType.get()),
@@ -61,13 +61,13 @@ final class IcebergWriter {
       PartitionSpec.builderFor(EVENTS).identity("region").build();
   private static final HadoopTables TABLES = new HadoopTables(new Configuration());
 
-  final Table table;
+  public final Table table;
   private final Path root;
   private long nextId;
 
   /** A live row and where it is stored. */
-  record Located(FileScanTask task, long position, Record row) {
-    long id() {
+  public record Located(FileScanTask task, long position, Record row) {
+    public long id() {
       return (Long) row.getField("id");
     }
   }
@@ -91,7 +91,7 @@ final class IcebergWriter {
   }
 
   /** Two files of 100 events in each region. */
-  static IcebergWriter events(Path root, int version, String... regions) {
+  public static IcebergWriter events(Path root, int version, String... regions) {
     IcebergWriter writer =
         new IcebergWriter(
             root, version, EVENTS, regions.length > 1 ? BY_REGION : PartitionSpec.unpartitioned());
@@ -115,7 +115,7 @@ final class IcebergWriter {
         .json();
   }
 
-  Record row(Object... values) {
+  public Record row(Object... values) {
     Record row = GenericRecord.create(table.schema());
     IntStream.range(0, values.length).forEach(at -> row.set(at, values[at]));
     return row;
@@ -130,7 +130,7 @@ final class IcebergWriter {
     return rows;
   }
 
-  void appendEvents(String region, int count) {
+  public void appendEvents(String region, int count) {
     append(newEvents(region, count));
   }
 
@@ -194,7 +194,7 @@ final class IcebergWriter {
     }
   }
 
-  void deleteByEquality(List<Record> rows, String... columns) {
+  public void deleteByEquality(List<Record> rows, String... columns) {
     table.newRowDelta().addDeletes(equalityDeletes(rows, columns)).commit();
   }
 
@@ -202,7 +202,7 @@ final class IcebergWriter {
    * Writes deletion vectors in format 3, and else one delete file for each partition. Returns the
    * deleted rows.
    */
-  List<Located> deleteByPosition(Predicate<Located> doomed) {
+  public List<Located> deleteByPosition(Predicate<Located> doomed) {
     table.refresh();
     RowDelta delta = table.newRowDelta().validateFromSnapshot(table.currentSnapshot().snapshotId());
     List<Located> rows = read("main", table.schema()).stream().filter(doomed).toList();
@@ -283,7 +283,7 @@ final class IcebergWriter {
   }
 
   /** Every live row as text, in order, with its lineage in format 3. */
-  List<String> rows() {
+  public List<String> rows() {
     return rows("main");
   }
 

@@ -30,17 +30,18 @@ final class Census implements Routing {
   private static final int NULL_ID = 0;
 
   private final List<PartitionField> fields;
-  private final List<Function<Value, Object>> functions;
+
+  /** Made on first use, so that a copy in another process makes its own. */
+  private transient volatile @Nullable List<Function<Value, Object>> functions;
 
   /** For each field, its values and then the partitions as far as that field. */
   private final List<Numbering<Object>> values;
 
   private final List<Numbering<Long>> prefixes;
-  private final AtomicLongArray rows = new AtomicLongArray(MAX_PARTITIONS);
+  private final transient AtomicLongArray rows = new AtomicLongArray(MAX_PARTITIONS);
 
   Census(List<PartitionField> fields) {
     this.fields = fields;
-    functions = fields.stream().map(PartitionField::function).toList();
     values = fields.stream().map(field -> new Numbering<Object>()).toList();
     prefixes = fields.stream().map(field -> new Numbering<Long>()).toList();
   }
@@ -130,7 +131,12 @@ final class Census implements Routing {
   }
 
   private int id(int field, Value value) {
-    return 1 + values.get(field).number(functions.get(field).apply(value));
+    List<Function<Value, Object>> known = functions;
+    if (known == null) {
+      known = fields.stream().map(PartitionField::function).toList();
+      functions = known;
+    }
+    return 1 + values.get(field).number(known.get(field).apply(value));
   }
 
   private static InlayException refused(String reason) {

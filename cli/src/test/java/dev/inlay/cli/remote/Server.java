@@ -13,11 +13,11 @@ import java.util.List;
 import java.util.Map;
 
 /** A server program that a test class starts and stops. */
-record Server(Process process, int port) implements AutoCloseable {
+public record Server(Process process, int port) implements AutoCloseable {
   static final String KEY = "inlay-test";
-  static final String SECRET = "s3cr3t-of/the@test";
+  public static final String SECRET = "s3cr3t-of/the@test";
 
-  static Server minio(Path folder) throws Exception {
+  public static Server minio(Path folder) throws Exception {
     String program = System.getProperty("minio");
     assumeTrue(program != null, "-Dminio names no program");
     Files.createDirectories(folder.resolve("data/bucket"));
@@ -123,7 +123,7 @@ record Server(Process process, int port) implements AutoCloseable {
   }
 
   /** Static credentials, a loopback endpoint, and few retries. */
-  static Map<String, String> s3Settings(int port) {
+  public static Map<String, String> s3Settings(int port) {
     return new HashMap<>(
         Map.of(
             "s3.endpoint",

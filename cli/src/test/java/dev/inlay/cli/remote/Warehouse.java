@@ -28,7 +28,7 @@ import org.apache.iceberg.jdbc.JdbcCatalog;
 import org.apache.iceberg.types.Types;
 
 /** A JDBC catalog named "lake" with the scattered table db.t, which Iceberg's library writes. */
-final class Warehouse implements AutoCloseable {
+public final class Warehouse implements AutoCloseable {
   static final TableIdentifier NAME = TableIdentifier.of("db", "t");
   static final Schema SCHEMA =
       new Schema(
@@ -45,7 +45,7 @@ final class Warehouse implements AutoCloseable {
     return new Warehouse(folder, "file://" + folder.resolve("warehouse"), Map.of());
   }
 
-  Warehouse(Path folder, String location, Map<String, String> settings) throws Exception {
+  public Warehouse(Path folder, String location, Map<String, String> settings) throws Exception {
     this.folder = folder;
     Map<String, String> properties =
         new HashMap<>(
@@ -92,12 +92,12 @@ final class Warehouse implements AutoCloseable {
     rows = Folders.fingerprint(source);
   }
 
-  String sqliteUri() {
+  public String sqliteUri() {
     return "sqlite:///" + folder.resolve("catalog.db");
   }
 
   /** The words of a command on db.t; "run" stands for a rewrite. */
-  static Object[] words(String command, Map<String, String> settings, Object... more) {
+  public static Object[] words(String command, Map<String, String> settings, Object... more) {
     List<Object> words =
         new ArrayList<>(
             command.equals("run")
@@ -129,7 +129,7 @@ final class Warehouse implements AutoCloseable {
     assertThat(liveFiles()).isEqualTo(before);
   }
 
-  Set<String> liveFiles() throws IOException {
+  public Set<String> liveFiles() throws IOException {
     table.refresh();
     Set<String> files = new HashSet<>();
     try (var tasks = table.newScan().planFiles()) {
@@ -138,7 +138,7 @@ final class Warehouse implements AutoCloseable {
     return files;
   }
 
-  List<String> storedFiles() throws IOException {
+  public List<String> storedFiles() throws IOException {
     String data = table.location() + "/data";
     if (data.startsWith("file://")) {
       return Folders.entries(Path.of(data.substring("file://".length())));
@@ -148,7 +148,7 @@ final class Warehouse implements AutoCloseable {
     }
   }
 
-  void assertWhole() throws IOException {
+  public void assertWhole() throws IOException {
     Path copy = Files.createTempDirectory(folder, "copy");
     for (String file : liveFiles()) {
       try (InputStream in = table.io().newInputFile(file).newStream()) {
