@@ -44,7 +44,9 @@ final class SparkCluster implements Cluster, AutoCloseable {
     PrintStream silent = System.err;
     System.setErr(log);
     try {
-      started = new JavaSparkContext(settings.withDefaults());
+      if (started == null) {
+        started = new JavaSparkContext(settings.withDefaults());
+      }
     } catch (Exception e) {
       throw failure(e);
     } finally {
@@ -79,7 +81,11 @@ final class SparkCluster implements Cluster, AutoCloseable {
   }
 
   private JavaSparkContext spark() {
-    return requireNonNull(started);
+    JavaSparkContext spark = requireNonNull(started);
+    if (spark.sc().isStopped()) {
+      throw new TaskFailure("", "its application was stopped");
+    }
+    return spark;
   }
 
   private JavaRDD<byte[]> each(List<byte[]> tasks) {

@@ -13,7 +13,7 @@ import java.util.function.UnaryOperator;
  */
 public interface Cluster {
   /**
-   * Waits for the first executor, and returns the heap that each of its tasks may use.
+   * Waits for an executor, and returns the heap that each task may use. Called for each table.
    *
    * @param desk answers {@link Executor#ask}, one question at a time
    */

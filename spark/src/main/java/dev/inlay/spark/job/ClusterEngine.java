@@ -3,7 +3,6 @@ package dev.inlay.spark.job;
 import dev.inlay.cli.job.Engine;
 import dev.inlay.cli.job.Machine;
 import dev.inlay.cli.job.Needs;
-import dev.inlay.cli.job.Progress;
 import dev.inlay.planner.Group;
 import dev.inlay.planner.Limits;
 import dev.inlay.rewriter.Resources;
@@ -25,10 +24,10 @@ final class ClusterEngine implements Engine {
 
   private static final long LEAST_TASK_BYTES = 64 << 20;
 
-  /** A group's sample and tree take at most about this part of its size. */
-  private static final long GROUP_BYTES_PER_HEAP_BYTE = 1000;
+  /** A larger group's tree would not fit, nor a sample that gives its files even sizes. */
+  private static final long GROUP_BYTES_PER_HEAP_BYTE = 500;
 
-  /** Where the most leaves that a tree may have are no more than its row groups. */
+  /** The row groups of a larger one could outnumber the leaves that a tree may have. */
   private static final long MAX_GROUP_BYTES = 32_000_000_000_000L;
 
   /** Each group of a round draws its full sample, as if it had the heap to itself. */
@@ -46,22 +45,23 @@ final class ClusterEngine implements Engine {
   private final Table table;
   private final Machine driver;
   private final Jobs jobs;
-  private final Desk desk = new Desk();
+  private final Desk desk;
   private final Resources share;
   private final int maxBuckets;
 
   static Starter starter(Cluster cluster, int maxBuckets) {
+    // One for all tables of a command, as executors remember its numbers from table to table.
+    Desk desk = new Desk();
     return (table, machine, rewriter, progress) ->
-        new ClusterEngine(table, machine, cluster, progress, maxBuckets);
+        new ClusterEngine(table, machine, new Jobs(cluster, progress), desk, maxBuckets);
   }
 
-  private ClusterEngine(
-      Table table, Machine driver, Cluster cluster, Progress progress, int maxBuckets) {
+  private ClusterEngine(Table table, Machine driver, Jobs jobs, Desk desk, int maxBuckets) {
     this.table = table;
     this.driver = driver;
     this.maxBuckets = maxBuckets;
-    jobs = new Jobs(cluster, progress);
-    progress.start("Waiting for Spark", 0);
+    this.jobs = jobs;
+    this.desk = desk;
     long taskBytes = jobs.start(desk);
     if (taskBytes < LEAST_TASK_BYTES) {
       throw InlayException.refused(

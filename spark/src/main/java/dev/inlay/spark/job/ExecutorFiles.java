@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import org.apache.parquet.io.InputFile;
 
 /** Reaches files from an executor, with the credentials that the driver lends. Thread-safe. */
@@ -49,7 +50,7 @@ final class ExecutorFiles {
         }
         Place place = requireNonNull(places.get(file.path()));
         return place.isLocal()
-            ? SharedFiles.input(shared(place, file.bytes()))
+            ? SharedFiles.input(shared(place, file.bytes(), Files::isReadable))
             : new S3File(store(place), place.location(), file.bytes());
       }
 
@@ -62,7 +63,7 @@ final class ExecutorFiles {
 
   Transaction.NewFile newFile(Place place) {
     if (place.isLocal()) {
-      return SharedFiles.reserved(shared(place, 0));
+      return SharedFiles.reserved(shared(place, 0, Files::isWritable));
     }
     S3File file = new S3File(store(place), place.location(), -1);
     return new Transaction.NewFile(place.location(), file, file);
@@ -75,13 +76,13 @@ final class ExecutorFiles {
     }
   }
 
-  private static Path shared(Place place, long bytes) {
+  private static Path shared(Place place, long bytes, Predicate<Path> usable) {
     Path path = Path.of(place.location());
-    if (!Files.isReadable(path) || path.toFile().length() != bytes) {
+    if (!usable.test(path) || path.toFile().length() != bytes) {
       throw InlayException.refused(
           "An executor does not see "
               + path
-              + " as the driver does. A local table must be mounted at the same path on every machine, with access for the executors' user. Otherwise put it on S3, or use bin/optimize.");
+              + " as the driver does. A local table must be mounted at the same path on every machine, and executors must run as the driver's user. Otherwise put it on S3, or use bin/optimize.");
     }
     return path;
   }

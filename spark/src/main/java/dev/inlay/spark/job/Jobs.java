@@ -14,11 +14,12 @@ import java.util.function.ToLongFunction;
 /** A cluster in Inlay's terms: messages for bytes, its failures, and its ways to stop a run. */
 record Jobs(Cluster cluster, Progress progress) {
   long start(Desk desk) {
+    progress.start("Waiting for Spark", 0);
     return explained(() -> cluster.start(desk::answer, this::stopIfAsked));
   }
 
   int cores() {
-    return cluster.cores();
+    return explained(cluster::cores);
   }
 
   <R> List<R> run(String title, List<? extends Task> tasks, Class<R> result) {
