@@ -7,10 +7,13 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** What the suites share: the options, the folders, the servers, and a way to run Inlay. */
@@ -35,7 +38,7 @@ final class Bench implements AutoCloseable {
     work = Files.createTempDirectory(Files.createDirectories(options.data), "work-").toRealPath();
   }
 
-  Source source(Source.Recipe recipe) throws IOException, SQLException {
+  Source source(Source.Recipe recipe) throws Exception {
     return Source.of(recipe.scaled(options.scale), options.data.toRealPath());
   }
 
@@ -48,7 +51,12 @@ final class Bench implements AutoCloseable {
 
   Spark spark() throws IOException, InterruptedException {
     if (spark == null) {
-      spark = Spark.start(root, work.resolve("spark"), work.resolve("warehouse"));
+      spark =
+          Spark.start(
+              root,
+              work.resolve("spark"),
+              work.resolve("warehouse"),
+              work.resolveSibling("spark.log"));
     }
     return spark;
   }
@@ -94,6 +102,24 @@ final class Bench implements AutoCloseable {
     long start = System.nanoTime();
     action.run();
     return (System.nanoTime() - start) / 1e9;
+  }
+
+  /** Runs the worker once on each core. */
+  static void onAllCores(Action worker) throws Exception {
+    int cores = Runtime.getRuntime().availableProcessors();
+    ExecutorService pool = Executors.newFixedThreadPool(cores);
+    Callable<Boolean> task =
+        () -> {
+          worker.run();
+          return true;
+        };
+    try {
+      for (Future<Boolean> done : pool.invokeAll(Collections.nCopies(cores, task))) {
+        done.get();
+      }
+    } finally {
+      pool.shutdown();
+    }
   }
 
   /** Lets the timings take turns, so that a drift in the machine's speed hits all alike. */

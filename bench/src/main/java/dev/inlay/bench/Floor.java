@@ -9,14 +9,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Queue;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.PageHeader;
@@ -87,7 +82,7 @@ final class Floor {
 
   private static double onAllCores(List<Page> pages, Step step) throws Exception {
     Queue<Page> queue = new ConcurrentLinkedQueue<>(pages);
-    Callable<Buffer> worker =
+    Bench.Action worker =
         () -> {
           Buffer out = new Buffer();
           try (Codecs codecs = new Codecs()) {
@@ -96,20 +91,8 @@ final class Floor {
               step.apply(page, codecs, out);
             }
           }
-          return out;
         };
-    int cores = Runtime.getRuntime().availableProcessors();
-    ExecutorService pool = Executors.newFixedThreadPool(cores);
-    try {
-      return Bench.seconds(
-          () -> {
-            for (Future<Buffer> done : pool.invokeAll(Collections.nCopies(cores, worker))) {
-              done.get();
-            }
-          });
-    } finally {
-      pool.shutdown();
-    }
+    return Bench.seconds(() -> Bench.onAllCores(worker));
   }
 
   private static List<Page> pages(List<Path> files) throws IOException {

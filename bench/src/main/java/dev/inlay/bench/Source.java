@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.parquet.ParquetSchemaUtil;
 import org.apache.iceberg.types.Type;
@@ -41,7 +42,7 @@ record Source(Recipe recipe, Path folder, List<Path> files, Schema schema) {
   }
 
   /** Generates the files, unless the cache has them from the same recipe and DuckDB. */
-  static Source of(Recipe recipe, Path cache) throws IOException, SQLException {
+  static Source of(Recipe recipe, Path cache) throws Exception {
     try (Duck duck = new Duck()) {
       int version = (recipe + Design.MACROS + duck.row("SELECT version()")).hashCode();
       Path folder =
@@ -60,28 +61,33 @@ record Source(Recipe recipe, Path folder, List<Path> files, Schema schema) {
     }
   }
 
-  private static void generate(Duck duck, Recipe recipe, Path folder)
-      throws IOException, SQLException {
+  private static void generate(Duck duck, Recipe recipe, Path folder) throws Exception {
     duck.run(Design.MACROS);
     Path empty = folder.resolve("empty");
     duck.run(
         "COPY (%s LIMIT 0) TO %s (FORMAT parquet)".formatted(recipe.query(0), Duck.quote(empty)));
-    String fieldIds = fieldIds(schemaOf(empty).asStruct());
+    String options =
+        "COMPRESSION %s, FIELD_IDS {%s}"
+            .formatted(recipe.codec(), fieldIds(schemaOf(empty).asStruct()));
     Files.delete(empty);
-    for (int file = 0; file < recipe.files(); file++) {
-      Path parent =
-          recipe.partitions() == 1
-              ? folder
-              : Files.createDirectories(
-                  folder.resolve(PARTITION + "=" + file % recipe.partitions()));
-      duck.run(
-          "COPY (%s) TO %s (FORMAT parquet, COMPRESSION %s, FIELD_IDS {%s})"
-              .formatted(
-                  recipe.query(file),
-                  Duck.quote(parent.resolve("load-%05d.parquet".formatted(file))),
-                  recipe.codec(),
-                  fieldIds));
-    }
+    AtomicInteger next = new AtomicInteger();
+    Bench.onAllCores(
+        () -> {
+          try (Duck writer = new Duck()) {
+            writer.run(Design.MACROS);
+            for (int file = next.getAndIncrement();
+                file < recipe.files();
+                file = next.getAndIncrement()) {
+              String shard =
+                  recipe.partitions() == 1 ? "" : PARTITION + "=" + file % recipe.partitions();
+              Path path =
+                  Files.createDirectories(folder.resolve(shard))
+                      .resolve("load-%05d.parquet".formatted(file));
+              writer.run(
+                  "COPY (%s) TO %s (%s)".formatted(recipe.query(file), Duck.quote(path), options));
+            }
+          }
+        });
   }
 
   /** With the ids that Iceberg gives a new table. */

@@ -21,7 +21,7 @@ record Spark(Process process, Path log, String versions) implements AutoCloseabl
       Pattern.compile("((?:spark-sql_|iceberg-spark-runtime|delta-spark)[^/]*)\\.jar");
 
   /** Its table {@code ice.db.NAME} lies in {@code warehouse/db/NAME}. */
-  static Spark start(Path root, Path home, Path warehouse)
+  static Spark start(Path root, Path home, Path warehouse, Path log)
       throws IOException, InterruptedException {
     System.err.println("Building and starting Spark");
     Path server = root.resolve("cli/spark-server");
@@ -50,7 +50,9 @@ record Spark(Process process, Path log, String versions) implements AutoCloseabl
             "sql.session.timeZone=UTC",
             // INT96, the default, has no bounds in a footer.
             "sql.parquet.outputTimestampType=TIMESTAMP_MICROS",
-            "sql.extensions=io.delta.sql.DeltaSparkSessionExtension",
+            // Iceberg's parser must be the outermost.
+            "sql.extensions=io.delta.sql.DeltaSparkSessionExtension,"
+                + "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions",
             "sql.catalog.spark_catalog=org.apache.spark.sql.delta.catalog.DeltaCatalog",
             "databricks.delta.snapshotPartitions=" + cores,
             "sql.catalog.ice=org.apache.iceberg.spark.SparkCatalog",
@@ -61,7 +63,7 @@ record Spark(Process process, Path log, String versions) implements AutoCloseabl
     command.addAll(
         List.of("-cp", server.resolve("target/classes") + File.pathSeparator + libraries));
     command.add("dev.inlay.sparkserver.SparkServer");
-    Path log = Files.createDirectories(home).resolveSibling("spark.log");
+    Files.createDirectories(home);
     ProcessBuilder builder =
         new ProcessBuilder(command).directory(home.toFile()).redirectError(log.toFile());
     builder.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
