@@ -82,6 +82,13 @@ class SourcesTest {
   }
 
   @Test
+  void anAmbiguousCountIsReported() throws IOException {
+    Workload workload = read("history.csv", "query;count\nage = 1;3.000\nage = 2;3.0\n");
+    assertThat(Sales.show(workload)).isEqualTo("Age 2");
+    assertThat(workload.problems()).singleElement().asString().contains("its count");
+  }
+
+  @Test
   void readsJsonLinesPastABrokenOne() throws IOException {
     Workload workload =
         read(

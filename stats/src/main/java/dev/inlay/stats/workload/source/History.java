@@ -210,7 +210,9 @@ final class History {
   private static void add(Map<String, String> fields, String place, List<Entry> entries) {
     String text = first(fields, TEXT);
     String count = first(fields, WEIGHT);
-    double weight = count.isEmpty() ? 1 : number(count);
+    // 3.000 is three, or three thousand.
+    double weight =
+        count.isEmpty() ? 1 : count.matches("\\d{1,3}\\.000") ? Double.NaN : number(count);
     if (text.isEmpty()) {
       entries.add(Entry.unusable("the record has no query text", place));
     } else if (!(weight >= 0 && weight <= MAX_WEIGHT && weight == Math.rint(weight))) {
