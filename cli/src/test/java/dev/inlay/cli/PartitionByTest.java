@@ -192,6 +192,25 @@ class PartitionByTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "truncate(10, id)|rounds down",
+        "truncate(10, price)|rounds down",
+        "region|too long"
+      })
+  void anExtremeValueIsRefusedBeforeTheSpecChanges(String spec, String reason) {
+    IcebergWriter writer = new IcebergWriter(dir, 2, SCHEMA, PartitionSpec.unpartitioned());
+    writer.append(
+        List.of(
+            writer.row(Long.MIN_VALUE, null, "é".repeat(50), new BigDecimal("-9999999.99"), 0.0)));
+    assertThat(Ran.run(writer.words("--columns", "score", "--partition-by", spec)).exits(2).out())
+        .contains(reason);
+    writer.table.refresh();
+    assertThat(writer.table.specs()).hasSize(1);
+  }
+
   @Test
   void aBudgetMovesSomeFilesAndLaterRunsTheRest() {
     IcebergWriter writer = table(2, PartitionSpec.unpartitioned());
@@ -276,6 +295,19 @@ class PartitionByTest {
                 .get("status")
                 .asText())
         .isEqualTo("nothing-to-do");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {"truncate(1000, id)|id_trunc_1000=0|1", "region|region=us|2"})
+  void aCopyDoesNotKeepAnIcebergTablesPartitions(String spec, String folder, int files)
+      throws IOException {
+    Path copy = dir.resolve("out");
+    IcebergWriter writer = IcebergWriter.events(dir.resolve("t"), 2, "eu", "us");
+    JsonNode report = writer.optimize("--partition-by", spec, "--output", copy);
+    assertThat(report.at("/files/after").asInt()).isEqualTo(files);
+    assertThat(Folders.entries(copy)).contains(folder);
   }
 
   @Test

@@ -53,8 +53,12 @@ public record Output(String location, boolean iceberg, Map<String, String> setti
     }
   }
 
-  public PartitionTarget partitionTarget(Snapshot source) {
-    return new NewTableTarget(source, iceberg);
+  public PartitionTarget partitionTarget(Table source, Snapshot snapshot) {
+    return new NewTableTarget(
+        snapshot,
+        iceberg,
+        snapshot.files().stream()
+            .anyMatch(file -> !source.outputDirectory(file.partition()).isEmpty()));
   }
 
   /** The finished table. */

@@ -28,7 +28,7 @@ public record PartitionRequest(List<PartitionSpecs.Named> fields) {
 
   Repartition bind(Table table, Snapshot snapshot, @Nullable Output output) {
     PartitionTarget target =
-        output == null ? table.partitionTarget() : output.partitionTarget(snapshot);
+        output == null ? table.partitionTarget() : output.partitionTarget(table, snapshot);
     return new Repartition(
         PartitionSpecs.bind(
             fields,

@@ -197,7 +197,7 @@ final class Refusals {
         });
     if (olderSpec) {
       notes.add(
-          "Files of an older partition spec are laid out within their own partitions, not moved to the current ones.");
+          "Files of an older partition spec are laid out within their own partitions, unless --partition-by moves them.");
     }
     return List.copyOf(notes);
   }

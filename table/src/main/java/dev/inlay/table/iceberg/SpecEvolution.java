@@ -13,6 +13,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.FileContent;
+import org.apache.iceberg.LocationProviders;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.PartitionData;
 import org.apache.iceberg.PartitionSpec;
@@ -26,6 +27,7 @@ import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.LocationProvider;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a table another partition spec, and takes it back. */
@@ -114,7 +116,20 @@ final class SpecEvolution implements PartitionTarget {
 
   @Override
   public void check(List<NewPartition> partitions) {
-    // Manifests hold every value exactly.
+    // Manifests hold every value exactly, so only a local folder's name can be in the way.
+    PartitionSpec spec = preview(metadata, io, partitions.get(0).fields());
+    LocationProvider locations =
+        LocationProviders.locationsFor(metadata.location(), metadata.properties());
+    for (NewPartition each : partitions) {
+      String location = partition(spec, each).newLocation(locations, "file");
+      if ((location.startsWith("/") || location.startsWith("file:"))
+          && Stream.of(location.split("/", -1)).anyMatch(name -> name.length() > MAX_NAME_BYTES)) {
+        throw InlayException.refused(
+            "Cannot partition by "
+                + each.fields()
+                + ": a value is too long for a folder's name. Use truncate or bucket.");
+      }
+    }
   }
 
   /** The spec that {@link #apply} would make, but for its id. */

@@ -15,11 +15,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A new table whose partitions lie inside those of its source. Its files keep every column, but a
- * plain folder's readers prefer what a folder's name says, and guess its type.
+ * A new table. Its files keep every column, but a plain folder's readers prefer what a folder's
+ * name says, and guess its type.
+ *
+ * @param nests whether the copy keeps the source's folders
  */
-public record NewTableTarget(Snapshot source, boolean iceberg) implements PartitionTarget {
-  private static final int MAX_NAME_BYTES = 255;
+public record NewTableTarget(Snapshot source, boolean iceberg, boolean nests)
+    implements PartitionTarget {
+
   private static final Pattern NULL_LIKE = Pattern.compile("(?i)\\s*|null|" + NewPartition.NULL);
   private static final Pattern NOT_TEXT =
       Pattern.compile(
@@ -33,8 +36,12 @@ public record NewTableTarget(Snapshot source, boolean iceberg) implements Partit
   @Override
   public @Nullable String objection(PartitionField field) {
     boolean identity = field.kind() == PartitionField.Kind.IDENTITY;
-    if (Stream.concat(
-            source.partitionColumns().stream(),
+    if (!nests
+        && field.column().fieldId() == Column.BY_NAME
+        && source.partitionColumns().contains(field.column().name())) {
+      return "the source's files do not store that column, so copy the table first and then partition the copy";
+    } else if (Stream.concat(
+            source.partitionColumns().stream().filter(name -> nests),
             source.columns().stream().filter(column -> !identity).map(Column::name))
         .anyMatch(field.name()::equalsIgnoreCase)) {
       return "the table has a column or a partition named " + field.name() + " already";
@@ -50,11 +57,6 @@ public record NewTableTarget(Snapshot source, boolean iceberg) implements Partit
           + ", so it needs --output-format iceberg";
     }
     return null;
-  }
-
-  @Override
-  public boolean nests() {
-    return true;
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.inlay.table.Column;
 import dev.inlay.table.InlayException;
 import dev.inlay.table.Value;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.util.Locale;
 import java.util.function.Function;
@@ -81,7 +82,18 @@ public record PartitionField(Column column, Kind kind, int width) {
     return value -> {
       try {
         Value exact = millis ? Value.of(Math.multiplyExact(value.number(), 1000)) : value;
-        Object result = transform.apply(IcebergValues.of(column, type, exact));
+        Object source = IcebergValues.of(column, type, exact);
+        Object result = transform.apply(source);
+        if (kind == Kind.TRUNCATE && overflows(type, source, result)) {
+          throw InlayException.refused(
+              "Cannot partition by "
+                  + this
+                  + ": the column holds "
+                  + source
+                  + ", which rounds down past the least "
+                  + column.type().name()
+                  + ". Choose another width or column.");
+        }
         return result instanceof CharSequence text ? text.toString() : result;
       } catch (ArithmeticException | DateTimeException | UncheckedIOException e) {
         throw InlayException.refused(
@@ -94,6 +106,14 @@ public record PartitionField(Column column, Kind kind, int width) {
                 + ". Choose another column.");
       }
     };
+  }
+
+  /** The least integers wrap around, and a filter for them would then skip their partition. */
+  private static boolean overflows(Type type, Object source, Object truncated) {
+    if (type instanceof Types.DecimalType decimal) {
+      return ((BigDecimal) truncated).precision() > decimal.precision();
+    }
+    return source instanceof Number number && ((Number) truncated).longValue() > number.longValue();
   }
 
   /** A partition's value as people write it, such as {@code 2024-03}. */

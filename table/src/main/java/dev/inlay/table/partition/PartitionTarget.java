@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What is to be partitioned anew: a table in place, or a new one. */
 public interface PartitionTarget {
+  /** The longest name of a folder that file systems take. */
+  int MAX_NAME_BYTES = 255;
+
   /** Why it cannot take a field, as a clause, or null if it can. */
   @Nullable String objection(PartitionField field);
 
