@@ -123,7 +123,7 @@ class OptionsFileTest {
         "table: t~memory: 2GB | only on the command line",
         "table: t~dry-run: maybe | true or false",
         "table: [t, u] | one plain value",
-        "table: | one plain value",
+        "table: | lacks a value",
         "tables: &all [*all] | expected lines",
         "table: t~conf:~  token: hunter2: x | line 3: this is not one YAML document",
         "password=hunter2 | expected lines",

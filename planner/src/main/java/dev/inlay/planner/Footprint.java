@@ -10,8 +10,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The files that skip ratios speak of, real or forecast, for drawing. Computes only when asked. */
 public final class Footprint {
-  /** One file, with its bounds in the order of {@link #columns}. */
-  public record Extent(long rows, List<Bounds> bounds) {}
+  /**
+   * One file, with its bounds in the order of {@link #columns}.
+   *
+   * @param partition equal for the files of one partition
+   */
+  public record Extent(long rows, List<Bounds> bounds, Object partition) {}
 
   private final List<Column> columns;
   private final List<Box> files;
@@ -31,7 +35,9 @@ public final class Footprint {
   }
 
   public List<Extent> files() {
-    return files.stream().map(box -> new Extent(box.rows(), box.bounds())).toList();
+    return files.stream()
+        .map(box -> new Extent(box.rows(), box.bounds(), box.partition()))
+        .toList();
   }
 
   /** The values that cut a column's rows into equal parts, with both ends; none if it has none. */

@@ -6,7 +6,9 @@ import dev.inlay.table.Bounds;
 import dev.inlay.table.Column;
 import dev.inlay.table.Snapshot;
 import dev.inlay.table.Value;
+import java.util.IntSummaryStatistics;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * A column laid along {@link #LENGTH} units so that equal lengths hold equal numbers of rows. An
@@ -51,6 +53,15 @@ record Axis(Column column, int index, List<Value> marks, boolean readable) {
     }
     int from = Math.min(LENGTH - THINNEST, position(range.min(), 0));
     return new Span(from, Math.max(THINNEST, position(range.max(), 1) - from));
+  }
+
+  boolean isMostlyCoveredBy(List<Footprint.Extent> files) {
+    IntSummaryStatistics ends =
+        files.stream()
+            .map(this::span)
+            .flatMapToInt(span -> IntStream.of(span.from, span.from + span.length))
+            .summaryStatistics();
+    return ends.getMax() - ends.getMin() > LENGTH / 2;
   }
 
   /** Counts the marks whose comparison with the value is less than {@code limit}. */

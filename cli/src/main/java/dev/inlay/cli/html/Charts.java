@@ -4,9 +4,12 @@ import dev.inlay.cli.report.Units;
 import dev.inlay.planner.Footprint.Extent;
 import dev.inlay.table.Snapshot;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,12 +36,30 @@ record Charts(Markup html) {
     static View of(String title, Snapshot snapshot, @Nullable IntPredicate read) {
       return new View(
           title,
-          snapshot.files().stream().map(file -> new Extent(file.rows(), file.bounds())).toList(),
+          snapshot.files().stream()
+              .map(file -> new Extent(file.rows(), file.bounds(), file.partition()))
+              .toList(),
           read);
     }
 
     IntPredicate readBy(Axis probed) {
       return read != null ? read : at -> probed.probeReads(files.get(at));
+    }
+
+    /** Partitions that cover the same values would hide each other, so the largest stands in. */
+    View untangled(Axis x, Axis y) {
+      Map<Object, List<Extent>> partitions =
+          files.stream().collect(Collectors.groupingBy(Extent::partition));
+      if (read != null || partitions.size() < 2) {
+        return this;
+      }
+      List<Extent> largest =
+          Collections.max(
+              partitions.values(),
+              Comparator.comparingLong(some -> some.stream().mapToLong(Extent::rows).sum()));
+      return x.isMostlyCoveredBy(largest) && y.isMostlyCoveredBy(largest)
+          ? new View(title + ", largest partition", largest, null)
+          : this;
     }
 
     long count(Axis probed) {
@@ -53,7 +74,9 @@ record Charts(Markup html) {
         "Each box spans one file's minimum and maximum. A filter reads every box that it touches, so small boxes are best. Files that differ only in other columns lie on top of each other.",
         () -> {
           legend(views.get(0).read() == null ? "a filter for " + y.probeText() : "the query above");
-          html.element("div class=figures", () -> views.forEach(view -> boxFigure(x, y, view)));
+          html.element(
+              "div class=figures",
+              () -> views.forEach(view -> boxFigure(x, y, view.untangled(x, y))));
         });
   }
 

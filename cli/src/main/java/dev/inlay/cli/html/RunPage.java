@@ -2,6 +2,7 @@ package dev.inlay.cli.html;
 
 import dev.inlay.cli.job.Outcome;
 import dev.inlay.cli.report.ExplainReport;
+import dev.inlay.cli.report.Ranking;
 import dev.inlay.cli.report.RunReport;
 import dev.inlay.cli.report.Units;
 import dev.inlay.planner.Footprint;
@@ -89,10 +90,7 @@ final class RunPage {
           axes.forEach(axis -> charts.ranges(axis, views, details(axis.column())));
         });
     if (!plan.selection().candidates().isEmpty()) {
-      html.card(
-          "Candidate layouts",
-          "Best first, each judged on queries that it was not fitted to.",
-          this::candidates);
+      html.card("Candidate layouts", "Best first. " + Ranking.CAVEAT, this::candidates);
     }
   }
 

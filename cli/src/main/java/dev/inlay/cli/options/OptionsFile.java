@@ -195,7 +195,10 @@ public final class OptionsFile {
   }
 
   private String text(Node node, String name) {
-    if (!(node instanceof ScalarNode scalar) || node.getTag().equals(Tag.NULL)) {
+    if (node.getTag().equals(Tag.NULL)) {
+      throw invalid(node, "'" + name + "' lacks a value. Give one, or remove the line");
+    }
+    if (!(node instanceof ScalarNode scalar)) {
       throw invalid(node, "'" + name + "' needs one plain value here");
     }
     return scalar.getValue();
@@ -247,9 +250,9 @@ public final class OptionsFile {
   }
 
   private String place(String path) {
-    return path.isBlank() || path.contains("\0") || URI.matcher(path).lookingAt()
+    return path.isBlank() || path.startsWith("/") || URI.matcher(path).lookingAt()
         ? path
-        : file.resolveSibling(path).toString();
+        : file.getParent() + "/" + path;
   }
 
   private InlayException invalid(Node node, String problem) {

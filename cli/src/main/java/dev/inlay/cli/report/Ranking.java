@@ -9,7 +9,10 @@ import java.util.List;
  * The layouts that were weighed for a workload, and why one won. Shows nothing if the keys were
  * given.
  */
-final class Ranking {
+public final class Ranking {
+  public static final String CAVEAT =
+      "These figures come from trial layouts and leave out what partitions skip, so they differ from the plan's.";
+
   private static final int SHOWN = 10;
 
   private Ranking() {}
@@ -32,6 +35,8 @@ final class Ranking {
       }
       page.gap();
       page.table(1, 2, rows);
+      page.gap();
+      page.paragraph(CAVEAT);
     }
     page.gap();
     for (int at = 0; at < selection.reasons().size(); at++) {
