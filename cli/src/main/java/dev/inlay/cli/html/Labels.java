@@ -56,7 +56,7 @@ final class Labels {
           : LocalTime.MIDNIGHT.plusSeconds(seconds).toString();
     }
     return switch (name) {
-      case "date" -> LocalDate.ofEpochDay((int) number).toString();
+      case "date" -> LocalDate.ofEpochDay(number).toString();
       case "boolean" -> Boolean.toString(number != 0);
       case "uint64" -> Long.toUnsignedString(number ^ Long.MIN_VALUE);
       case "string" -> new String(bytes, StandardCharsets.UTF_8);
