@@ -207,7 +207,7 @@ public record RunReport(
     }
     String kept =
         !expiresReplacedFiles
-            ? "stay for time travel and undo until the table's old snapshots are expired."
+            ? "stay for time travel and undo until the table's old snapshots are expired or vacuumed."
             : request.retain().isZero()
                 ? "are not kept (--retain 0), so there is no undo."
                 : "stay for undo; the first run after "

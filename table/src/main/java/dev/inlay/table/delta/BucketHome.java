@@ -39,6 +39,11 @@ final class BucketHome implements Home {
   }
 
   @Override
+  public boolean reaches(String location) {
+    return S3Store.reaches(location);
+  }
+
+  @Override
   public List<Item> listLog(String from) {
     String first = root + LOG + "/" + from;
     return store.list(root + LOG, false).stream()

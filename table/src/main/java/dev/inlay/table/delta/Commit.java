@@ -53,6 +53,11 @@ record Commit(JsonNode info, Set<String> files, boolean redefines, long lastRowI
     return JSON.readTree(configuration).path(LAST_ROW_ID).asLong(-1);
   }
 
+  /** The in-commit timestamp, or 0. */
+  long timestamp() {
+    return info.path("inCommitTimestamp").asLong();
+  }
+
   @Nullable String tag(String name) {
     return info.path("tags").path(name).textValue();
   }

@@ -18,7 +18,6 @@ import dev.inlay.table.WriteSettings;
 import dev.inlay.table.delta.FileLayout.Purpose;
 import dev.inlay.table.s3.S3Store;
 import dev.inlay.table.storage.Failures;
-import dev.inlay.table.storage.ParquetFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -101,7 +100,7 @@ public final class DeltaTable implements Table {
 
   @Override
   public InputFile open(DataFile file) {
-    return new ParquetFile(home.io(), file.path());
+    return home.file(file.path());
   }
 
   /** Refuses a file that cannot be rewritten exactly. */

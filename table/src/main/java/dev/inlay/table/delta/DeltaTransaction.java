@@ -74,7 +74,7 @@ final class DeltaTransaction implements Transaction {
     }
     run.willCreate(path);
     drafts.put(location, path);
-    ParquetFile file = new ParquetFile(home.io(), location);
+    ParquetFile file = home.file(location);
     return new NewFile(location, file, file);
   }
 

@@ -1,7 +1,9 @@
 package dev.inlay.table.delta;
 
+import dev.inlay.table.InlayException;
 import dev.inlay.table.s3.S3Store.Item;
 import dev.inlay.table.storage.Journal;
+import dev.inlay.table.storage.ParquetFile;
 import dev.inlay.table.storage.StorageIO;
 import java.io.IOException;
 import java.util.Collection;
@@ -18,6 +20,17 @@ interface Home {
   String root();
 
   StorageIO io();
+
+  /** Whether a file lies on the same kind of storage as the log. */
+  boolean reaches(String location);
+
+  /** Throws REFUSED for a file that is out of reach. */
+  default ParquetFile file(String location) {
+    if (!reaches(location)) {
+      throw InlayException.refused(Refusals.outOfReach(location));
+    }
+    return new ParquetFile(io(), location);
+  }
 
   /** The files directly in the log's folder whose names sort at or after this one, in order. */
   List<Item> listLog(String from) throws IOException;

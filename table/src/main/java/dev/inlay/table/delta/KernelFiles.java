@@ -1,10 +1,16 @@
 package dev.inlay.table.delta;
 
 import dev.inlay.table.storage.ParquetFile;
+import io.delta.kernel.defaults.engine.DefaultEngine;
 import io.delta.kernel.defaults.engine.fileio.FileIO;
 import io.delta.kernel.defaults.engine.fileio.InputFile;
 import io.delta.kernel.defaults.engine.fileio.OutputFile;
 import io.delta.kernel.defaults.engine.fileio.SeekableInputStream;
+import io.delta.kernel.engine.Engine;
+import io.delta.kernel.engine.ExpressionHandler;
+import io.delta.kernel.engine.FileSystemClient;
+import io.delta.kernel.engine.JsonHandler;
+import io.delta.kernel.engine.ParquetHandler;
 import io.delta.kernel.internal.util.Utils;
 import io.delta.kernel.utils.CloseableIterator;
 import io.delta.kernel.utils.FileStatus;
@@ -21,6 +27,16 @@ import org.apache.iceberg.exceptions.NotFoundException;
  */
 record KernelFiles(Home home) implements FileIO {
   static final String ROOT = "/delta-table";
+
+  /** Kernel's default engine without its metrics reports, which take long to start. */
+  Engine engine() {
+    Engine defaults = DefaultEngine.create(this);
+    return new QuietEngine(
+        defaults.getExpressionHandler(),
+        defaults.getJsonHandler(),
+        defaults.getFileSystemClient(),
+        defaults.getParquetHandler());
+  }
 
   /** Puts the real location into a path or a message of Kernel's. */
   String real(String text) {
@@ -56,7 +72,7 @@ record KernelFiles(Home home) implements FileIO {
 
   @Override
   public InputFile newInputFile(String path, long bytes) {
-    return new Input(path, new ParquetFile(home.io(), location(path)));
+    return new Input(path, home.file(location(path)));
   }
 
   @Override
@@ -87,6 +103,13 @@ record KernelFiles(Home home) implements FileIO {
   private static UnsupportedOperationException readOnly() {
     return new UnsupportedOperationException("Kernel only reads");
   }
+
+  private record QuietEngine(
+      ExpressionHandler getExpressionHandler,
+      JsonHandler getJsonHandler,
+      FileSystemClient getFileSystemClient,
+      ParquetHandler getParquetHandler)
+      implements Engine {}
 
   private record Input(String path, ParquetFile file) implements InputFile {
     @Override

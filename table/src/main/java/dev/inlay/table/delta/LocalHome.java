@@ -48,6 +48,11 @@ final class LocalHome implements Home {
   }
 
   @Override
+  public boolean reaches(String location) {
+    return io.isLocal(location);
+  }
+
+  @Override
   public List<Item> listLog(String from) throws IOException {
     List<Item> items = new ArrayList<>();
     try (DirectoryStream<Path> files =

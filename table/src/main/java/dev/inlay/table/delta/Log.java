@@ -5,7 +5,6 @@ import dev.inlay.table.storage.Failures;
 import io.delta.kernel.data.FilteredColumnarBatch;
 import io.delta.kernel.data.MapValue;
 import io.delta.kernel.data.Row;
-import io.delta.kernel.defaults.engine.DefaultEngine;
 import io.delta.kernel.engine.Engine;
 import io.delta.kernel.exceptions.TableNotFoundException;
 import io.delta.kernel.exceptions.UnsupportedProtocolVersionException;
@@ -37,7 +36,7 @@ final class Log {
   Log(Home home) {
     this.home = home;
     this.files = new KernelFiles(home);
-    this.engine = DefaultEngine.create(files);
+    this.engine = files.engine();
   }
 
   Home home() {
@@ -114,9 +113,10 @@ final class Log {
           version.assignsRowIds()
               ? snapshot.getDomainMetadata(Commit.ROW_TRACKING)
               : Optional.empty();
+      Commit last = version.hasCommitTimestamps() ? commit(version.number()) : null;
       return new Tip(
           version.number(),
-          version.hasCommitTimestamps() ? snapshot.getTimestamp(engine) : 0,
+          last == null ? 0 : last.timestamp(),
           rowIds.isPresent() ? Commit.lastRowId(rowIds.get()) : -1);
     } catch (IOException | RuntimeException e) {
       throw failure(e);

@@ -11,11 +11,9 @@ import dev.inlay.table.InlayException;
 import dev.inlay.table.Parallel;
 import dev.inlay.table.ParquetFooter;
 import dev.inlay.table.Projection;
-import dev.inlay.table.Secrets;
 import dev.inlay.table.Snapshot;
 import dev.inlay.table.TableStatistics;
 import dev.inlay.table.delta.FileLayout.Purpose;
-import dev.inlay.table.storage.ParquetFile;
 import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -112,13 +110,9 @@ final class LogScan implements TableStatistics {
                         + file
                         + " twice. Repair the table with the engine that writes it."));
     entries.keySet().stream()
-        .filter(file -> !log.home().io().reaches(file))
+        .filter(file -> !log.home().reaches(file))
         .limit(1)
-        .forEach(
-            file ->
-                readingRefusals.add(
-                    Secrets.hide(file)
-                        + " is neither on a local disk nor on S3. Use an engine that reaches it."));
+        .forEach(file -> readingRefusals.add(Refusals.outOfReach(file)));
   }
 
   private Entry entry(LogFile file, RecordedStatistics recorded) {
@@ -143,7 +137,7 @@ final class LogScan implements TableStatistics {
    * holds only as a struct, so on such a table the footer stands in for those too.
    */
   private Entry completed(Entry entry) {
-    if (entry.rows >= 0 || !log.home().io().reaches(entry.location)) {
+    if (entry.rows >= 0 || !log.home().reaches(entry.location)) {
       return entry;
     }
     ParquetFooter footer = footer(entry.location);
@@ -160,8 +154,7 @@ final class LogScan implements TableStatistics {
   }
 
   ParquetFooter footer(String location) {
-    return projector.identify(
-        location, footers.read(location, new ParquetFile(log.home().io(), location)));
+    return projector.identify(location, footers.read(location, log.home().file(location)));
   }
 
   /** With {@code readVectors} it knows which rows are deleted, and otherwise only how many. */

@@ -1,6 +1,7 @@
 package dev.inlay.table.delta;
 
 import dev.inlay.table.InlayException;
+import dev.inlay.table.Secrets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -93,6 +94,13 @@ final class Refusals {
         + " ("
         + property
         + "), which would go on listing the replaced files."
+        + ELSEWHERE;
+  }
+
+  static String outOfReach(String file) {
+    return "The table's file "
+        + Secrets.hide(file)
+        + " lies on another kind of storage than its log."
         + ELSEWHERE;
   }
 

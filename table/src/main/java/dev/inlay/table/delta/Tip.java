@@ -8,9 +8,6 @@ package dev.inlay.table.delta;
  */
 record Tip(long version, long timestamp, long lastRowId) {
   Tip after(Commit next) {
-    return new Tip(
-        version + 1,
-        next.info().path("inCommitTimestamp").asLong(),
-        Math.max(lastRowId, next.lastRowId()));
+    return new Tip(version + 1, next.timestamp(), Math.max(lastRowId, next.lastRowId()));
   }
 }

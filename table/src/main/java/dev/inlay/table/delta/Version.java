@@ -77,9 +77,13 @@ final class Version {
     return property(property, Boolean::parseBoolean, false);
   }
 
-  /** {@code none}, {@code name} or {@code id}. */
+  /**
+   * {@code none}, {@code name} or {@code id}. The property counts only if the protocol allows it.
+   */
   String mapping() {
-    return property(MAPPING, mode -> mode.toLowerCase(Locale.ROOT), "none");
+    return snapshot.getProtocol().getMinReaderVersion() == 2 || features().contains("columnMapping")
+        ? property(MAPPING, mode -> mode.toLowerCase(Locale.ROOT), "none")
+        : "none";
   }
 
   boolean hasCommitTimestamps() {

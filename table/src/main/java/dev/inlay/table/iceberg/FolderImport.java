@@ -30,14 +30,17 @@ import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.StringType;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The Iceberg schema and partitioning of a plain folder, and how its files are written for them.
+ * The Iceberg schema and partitioning of a plain folder or a Delta table, and how its files are
+ * written for them.
  */
 final class FolderImport {
   final Schema schema;
   final PartitionSpec spec;
-  final HivePartitions partitions;
+  private final HivePartitions partitions;
+  private final FilledPartitions filled = new FilledPartitions();
   private final Map<String, ParquetSchema> marked = new ConcurrentHashMap<>();
 
   FolderImport(Table source, Snapshot snapshot) {
@@ -54,6 +57,7 @@ final class FolderImport {
     Set<String> seen = new HashSet<>();
     for (DataFile file : snapshot.files()) {
       Projection plain = file.projection(source.footer(file));
+      filled.add(file.partition(), plain, snapshot.partitionColumns());
       if (FooterKeys.hasLegacyDates(plain.keyValues())
           && plain.schema().leaves().stream()
               .anyMatch(leaf -> leaf.type().name().matches("date|timestamp.*"))) {
@@ -100,6 +104,7 @@ final class FolderImport {
   PartitionSpec specWith(List<dev.inlay.table.partition.PartitionField> fields) {
     PartitionSpec.Builder builder = PartitionSpec.builderFor(schema);
     partitions.types().keySet().forEach(builder::identity);
+    filled.columns().forEach(builder::identity);
     for (var field : fields) {
       String column = field.column().name();
       switch (field.kind()) {
@@ -113,6 +118,13 @@ final class FolderImport {
       }
     }
     return builder.build();
+  }
+
+  /** A column's value in a partition of the source, in Iceberg's internal form. */
+  @Nullable Object partitionValue(String partition, String column) {
+    return filled.columns().contains(column)
+        ? filled.value(partition, column, schema.asStruct().fieldType(column))
+        : partitions.value(partition, column);
   }
 
   int fieldId(List<String> path) {

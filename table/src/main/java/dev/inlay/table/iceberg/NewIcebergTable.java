@@ -131,7 +131,7 @@ public final class NewIcebergTable implements Transaction {
       tuple.set(
           at,
           at < inherited
-              ? folder.partitions.value(partition, folder.spec.fields().get(at).name())
+              ? folder.partitionValue(partition, folder.spec.fields().get(at).name())
               : requireNonNull(into).values().get(at - inherited));
     }
     return tuple;

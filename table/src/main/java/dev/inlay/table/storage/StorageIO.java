@@ -189,7 +189,10 @@ public final class StorageIO implements FileIO, SupportsStorageCredentials {
 
   @Override
   public void close() {
-    storesByPrefix.values().forEach(S3Store::close);
+    // A method reference would load the class, and a run on a local path has no AWS libraries.
+    for (S3Store store : storesByPrefix.values()) {
+      store.close();
+    }
   }
 
   /** A catalog points to a metadata file as soon as it has closed it. */
