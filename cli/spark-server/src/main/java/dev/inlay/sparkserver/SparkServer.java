@@ -29,7 +29,7 @@ public final class SparkServer {
       spark.sparkContext().setLogLevel("WARN");
       for (String line = requests.readLine(); line != null; line = requests.readLine()) {
         try {
-          answers.println(answer(spark.sql(JSON.readTree(line).asText())));
+          answers.println(answer(DeltaStatements.run(spark, JSON.readTree(line).asText())));
         } catch (Exception e) {
           e.printStackTrace();
           answers.println(JSON.createObjectNode().put("error", e.toString()));

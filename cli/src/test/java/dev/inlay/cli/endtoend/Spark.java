@@ -26,6 +26,7 @@ final class Spark {
           "sun.util.calendar");
 
   private static Child child;
+  private static Child delta;
   private static Path home;
 
   private Spark() {}
@@ -33,6 +34,23 @@ final class Spark {
   /** Has {@code rows}, as text, and the metrics of the {@code scan}. */
   static JsonNode sql(String statement) throws IOException {
     return child().ask(statement);
+  }
+
+  /** As {@link #sql}, in a second process, since Delta replaces the parser and the catalog. */
+  static synchronized JsonNode deltaSql(String statement) throws IOException {
+    if (delta == null) {
+      delta =
+          start(
+              "spark-delta",
+              Files.createTempDirectory(SERVER, "home"),
+              "sql.extensions=io.delta.sql.DeltaSparkSessionExtension",
+              "sql.catalog.spark_catalog=org.apache.spark.sql.delta.catalog.DeltaCatalog",
+              "sql.codegen.wholeStage=false",
+              "sql.sources.parallelPartitionDiscovery.parallelism=2",
+              "databricks.delta.snapshotPartitions=1",
+              "databricks.delta.retentionDurationCheck.enabled=false");
+    }
+    return delta.ask(statement);
   }
 
   static String value(String query) throws IOException {
@@ -48,37 +66,41 @@ final class Spark {
   private static synchronized Child child() throws IOException {
     if (child == null) {
       home = Files.createTempDirectory(SERVER, "home").toRealPath();
-      List<String> command = new ArrayList<>();
-      command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-      command.addAll(
-          List.of(
-              "-Xmx2g",
-              "-XX:+UseSerialGC",
-              "-XX:TieredStopAtLevel=1",
-              "-XX:ReservedCodeCacheSize=256m"));
-      OPENED_PACKAGES.forEach(
-          name -> command.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
-      Stream.of(
-              "master=local[2]",
-              "ui.enabled=false",
-              "driver.host=127.0.0.1",
-              "driver.bindAddress=127.0.0.1",
-              "sql.adaptive.enabled=false",
-              "sql.shuffle.partitions=2",
-              "sql.session.timeZone=UTC",
-              "sql.sources.partitionOverwriteMode=dynamic",
-              "sql.catalog.ice=org.apache.iceberg.spark.SparkCatalog",
-              "sql.catalog.ice.type=hadoop",
-              "sql.catalog.ice.cache-enabled=false",
-              "sql.catalog.ice.warehouse=" + home.resolve("iceberg"))
-          .forEach(setting -> command.add("-Dspark." + setting));
-      String libraries = Files.readString(SERVER.resolve("classpath"));
-      command.addAll(List.of("-cp", SERVER.resolve("classes") + File.pathSeparator + libraries));
-      command.add("dev.inlay.sparkserver.SparkServer");
-      ProcessBuilder builder = new ProcessBuilder(command).directory(home.toFile());
-      builder.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
-      child = new Child("spark", builder);
+      child = start("spark", home);
     }
     return child;
+  }
+
+  private static Child start(String title, Path home, String... settings) throws IOException {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(
+        List.of(
+            "-Xmx2g",
+            "-XX:+UseSerialGC",
+            "-XX:TieredStopAtLevel=1",
+            "-XX:ReservedCodeCacheSize=256m"));
+    OPENED_PACKAGES.forEach(name -> command.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
+    Stream.of(
+            "master=local[2]",
+            "ui.enabled=false",
+            "driver.host=127.0.0.1",
+            "driver.bindAddress=127.0.0.1",
+            "sql.adaptive.enabled=false",
+            "sql.shuffle.partitions=2",
+            "sql.session.timeZone=UTC",
+            "sql.sources.partitionOverwriteMode=dynamic",
+            "sql.catalog.ice=org.apache.iceberg.spark.SparkCatalog",
+            "sql.catalog.ice.type=hadoop",
+            "sql.catalog.ice.cache-enabled=false",
+            "sql.catalog.ice.warehouse=" + home.resolve("iceberg"))
+        .forEach(setting -> command.add("-Dspark." + setting));
+    Stream.of(settings).forEach(setting -> command.add("-Dspark." + setting));
+    String libraries = Files.readString(SERVER.resolve("classpath"));
+    command.addAll(List.of("-cp", SERVER.resolve("classes") + File.pathSeparator + libraries));
+    command.add("dev.inlay.sparkserver.SparkServer");
+    ProcessBuilder builder = new ProcessBuilder(command).directory(home.toFile());
+    builder.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
+    return new Child(title, builder);
   }
 }
