@@ -10,7 +10,9 @@ import java.util.Arrays;
  * always zero are not stored.
  */
 public final class Batch {
-  private byte[] repetitions = {};
+  private static final int SHORT_ROW = 6;
+
+private int[] entryOrder = {}; private byte[] repetitions = {};
   private byte[] definitions = {};
   private long[] values = {};
   private int[] rowStarts = {};
@@ -138,11 +140,13 @@ public final class Batch {
   public void gather(Batch source, int[] order, int from, int to) {
     reset(source.maxRepetition, source.maxDefinition);
     if (source.isRepeated()) {
-      reserve(source.countEntries(order, from, to));
-      gatherRepeated(source, order, from, to);
-      return;
-    }
-    reserve(to - from);
+  int count = listEntries(source.rowStarts, order, from, to);
+  reserve(count);
+  gatherRepetitions(source.repetitions, count);
+  gatherNullable(source, entryOrder, 0, count);
+  return;
+}
+reserve(to - from);
     if (source.present < source.entries) {
       gatherNullable(source, order, from, to);
     } else {
@@ -169,31 +173,34 @@ public final class Batch {
     present = count;
   }
 
-  private long countEntries(int[] order, int from, int to) {
-    long count = 0;
-    for (int at = from; at < to; at++) {
-      count += rowStarts[order[at] + 1] - rowStarts[order[at]];
+  /** Fills {@link #entryOrder} and returns its length. */
+private int listEntries(int[] starts, int[] order, int from, int to) {
+  int next = 0;
+  for (int at = from; at < to; at++) {
+    int start = starts[order[at]];
+    int length = starts[order[at] + 1] - start;
+    if (length + SHORT_ROW > entryOrder.length - next) {
+      entryOrder = Arrays.copyOf(entryOrder, Buffer.grown(2L * next + length + SHORT_ROW));
     }
-    return count;
-  }
-
-  private void gatherRepeated(Batch source, int[] order, int from, int to) {
-    int next = 0;
-    int count = 0;
-    for (int at = from; at < to; at++) {
-      int end = source.rowStarts[order[at] + 1];
-      for (int entry = source.rowStarts[order[at]]; entry < end; entry++) {
-        repetitions[next] = source.repetitions[entry];
-        definitions[next++] = source.definitions[entry];
-        values[count] = source.values[entry];
-        count += isDefined(source.definitions[entry]);
-      }
+    // Listing too many, which the next row overwrites, spares a branch that no one can predict.
+    for (int entry = 0; entry < SHORT_ROW; entry++) {
+      entryOrder[next + entry] = start + entry;
     }
-    entries = next;
-    present = count;
+    for (int entry = SHORT_ROW; entry < length; entry++) {
+      entryOrder[next + entry] = start + entry;
+    }
+    next += length;
   }
+  return next;
+}
 
-  /** 1 or 0, without a branch: nulls are unpredictable. */
+private void gatherRepetitions(byte[] source, int count) {
+  for (int at = 0; at < count; at++) {
+    repetitions[at] = source[entryOrder[at]];
+  }
+}
+
+/** 1 or 0, without a branch: nulls are unpredictable. */
   private int isDefined(byte level) {
     return (maxDefinition - level - 1) >>> 31;
   }

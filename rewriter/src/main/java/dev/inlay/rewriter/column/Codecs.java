@@ -69,7 +69,7 @@ public class Codecs implements AutoCloseable {
                       out.size()));
       case GZIP -> {
         try (OutputStream gzip =
-            new LeveledGzip(out, level == null ? Deflater.DEFAULT_COMPRESSION : level)) {
+            new LeveledGzip(out, level == null ? Deflater.BEST_SPEED : level)) {
           gzip.write(source, 0, length);
         }
       }

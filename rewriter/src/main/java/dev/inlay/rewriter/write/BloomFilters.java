@@ -31,9 +31,12 @@ final class BloomFilters {
   static Buffer ofNumbers(ColumnFormat format, long[] values, int count, boolean distinct)
       throws IOException {
     Physical physical = format.physical();
-    Buffer plain = new Buffer();
-    physical.encode(values, count, plain);
     long[] hashes = new long[count];
+if (physical.type() != org.apache.parquet.format.Type.FIXED_LEN_BYTE_ARRAY) {
+  SplitBlocks.hash(values, physical.width(), hashes);
+  return of(format.chunks(), hashes, distinct);
+}
+Buffer plain = new Buffer(); physical.encode(values, count, plain);
     ByteBuffer view = ByteBuffer.wrap(plain.data());
     for (int at = 0; at < count; at++) {
       hashes[at] =
@@ -60,36 +63,27 @@ final class BloomFilters {
         BlockSplitBloomFilter.optimalNumOfBits(
                 distinct ? hashes.length : estimateDistinct(hashes), settings.bloomFalsePositives())
             / Byte.SIZE;
-    BlockSplitBloomFilter filter =
-        new BlockSplitBloomFilter(
-            bytes,
-            Math.max(
-                BlockSplitBloomFilter.LOWER_BOUND_BYTES,
-                Math.min(
-                    BlockSplitBloomFilter.UPPER_BOUND_BYTES,
-                    Integer.highestOneBit(settings.bloomBytes()))));
-    for (long hash : hashes) {
-      filter.insertHash(hash);
-    }
-    Buffer stored = new Buffer();
+    int size = SplitBlocks.size(bytes, Math.min(BlockSplitBloomFilter.UPPER_BOUND_BYTES, settings.bloomBytes()));
+Buffer stored = new Buffer();
     Util.writeBloomFilterHeader(
         new BloomFilterHeader(
-            filter.getBitsetSize(),
+            size,
             BloomFilterAlgorithm.BLOCK(new SplitBlockAlgorithm()),
             BloomFilterHash.XXHASH(new org.apache.parquet.format.XxHash()),
             BloomFilterCompression.UNCOMPRESSED(new Uncompressed())),
         stored);
-    filter.writeTo(stored);
+    SplitBlocks.write(hashes, size, stored);
     return stored;
   }
 
   /** Linear counting: from the share of slots that no hash falls in. */
   private static long estimateDistinct(long[] hashes) {
     int slots = Math.max(Long.SIZE, hashes.length * 2);
-    BitSet used = new BitSet(slots);
-    for (long hash : hashes) {
-      used.set((int) (((hash >>> Integer.SIZE) * slots) >>> Integer.SIZE));
-    }
-    return Math.round(-slots * Math.log1p(-(double) used.cardinality() / slots));
+    long[] used = new long[slots / Long.SIZE + 1];
+for (long hash : hashes) {
+  int slot = (int) (((hash >>> Integer.SIZE) * slots) >>> Integer.SIZE);
+  used[slot >>> 6] |= 1L << slot;
+}
+return Math.round(-slots * Math.log1p(-(double) BitSet.valueOf(used).cardinality() / slots));
   }
 }

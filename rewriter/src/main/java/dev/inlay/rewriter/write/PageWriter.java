@@ -1,5 +1,6 @@
 package dev.inlay.rewriter.write;
 
+import java.util.Map;
 import dev.inlay.rewriter.column.Buffer;
 import dev.inlay.rewriter.column.Codecs;
 import java.io.IOException;
@@ -20,10 +21,10 @@ import org.apache.parquet.format.Util;
 
 /** Compresses, checksums and frames the pages of one chunk, and keeps count for its metadata. */
 final class PageWriter {
-  /** The first level that finds the short matches between fixed-width values. */
-  private static final Integer THOROUGH_ZSTD_LEVEL = 3;
+  /** The first levels that find the short matches between fixed-width values. */
+private static final Map<CompressionCodec, Integer> THOROUGH_LEVELS = Map.of(CompressionCodec.ZSTD, 3, CompressionCodec.GZIP, 5);
 
-  private final ColumnFormat format;
+private final ColumnFormat format;
   private final Codecs codecs;
   private final Buffer compressed;
   private final Buffer out;
@@ -68,12 +69,12 @@ final class PageWriter {
     rows += pageRows;
   }
 
-  /** Returns the compressed size. */
+  static boolean canBeThorough(ColumnFormat format) { return format.level() == null && THOROUGH_LEVELS.containsKey(format.codec()); }
+
+/** Returns the compressed size. */
   int compress(Buffer body, boolean thorough) throws IOException {
     Integer level =
-        thorough && format.level() == null && format.codec() == CompressionCodec.ZSTD
-            ? THOROUGH_ZSTD_LEVEL
-            : format.level();
+        thorough && canBeThorough(format) ? THOROUGH_LEVELS.get(format.codec()) : format.level();
     compressed.resize(0);
     codecs.compress(format.codec(), level, body.data(), body.size(), compressed);
     return compressed.size();

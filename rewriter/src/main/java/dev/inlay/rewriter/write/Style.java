@@ -48,7 +48,7 @@ enum Style {
       styles.add(LENGTHS_FIRST);
     }
     styles.add(PLAIN);
-    if (format.codec() == CompressionCodec.ZSTD && format.level() == null) {
+    if (PageWriter.canBeThorough(format)) {
       styles.add(THOROUGH_PLAIN);
     }
     return styles;
