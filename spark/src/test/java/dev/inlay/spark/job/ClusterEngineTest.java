@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.inlay.cli.DeltaWriter;
 import dev.inlay.cli.Folders;
 import dev.inlay.cli.IcebergWriter;
 import dev.inlay.cli.Ran;
@@ -148,6 +149,22 @@ class ClusterEngineTest {
     assertThat(dataFiles(root))
         .filteredOn(name -> name.contains("inlay-"))
         .hasSize(report.at("/files/after").asInt());
+  }
+
+  @Test
+  void aDeltaTableKeepsItsDeletionVectorsAndNoLosingAttempt() throws IOException {
+    DeltaWriter delta = new DeltaWriter(directory.resolve("delta"), DeltaWriter.SCATTERED);
+    delta.define().append(3000, Folders.SCATTERED).append(3000, Folders.SCATTERED);
+    delta.delete(delta.files().get(0), 0, 7, 2999);
+    String before = delta.fingerprint();
+
+    cluster
+        .submit("--table", delta.root, "--columns", "a,b", "--target-file-size", "16kB")
+        .exits(0);
+
+    assertThat(delta.fingerprint()).isEqualTo(before);
+    assertThat(delta.files()).hasSizeGreaterThan(2);
+    assertThat(delta.strays()).isEmpty();
   }
 
   @ParameterizedTest

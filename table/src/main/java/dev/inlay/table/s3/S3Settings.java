@@ -52,6 +52,7 @@ public final class S3Settings {
     Optional<String> secret = first(environment.get("AWS_SECRET_ACCESS_KEY"));
     if (key.isPresent()
         && secret.isPresent()
+        && !leavesCredentialsToHadoop(properties)
         && !Boolean.parseBoolean(identity.get("anonymous"))
         && Stream.of("access-key-id", "profile-name").noneMatch(identity::containsKey)) {
       all.put("s3.access-key-id", key.get());

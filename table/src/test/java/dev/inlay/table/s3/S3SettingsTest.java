@@ -16,6 +16,27 @@ class S3SettingsTest {
   }
 
   @Test
+  void anotherProcessGetsTheEnvironmentsKeysOnlyIfThisOneUsesThem() {
+    Map<String, String> environment =
+        Map.of("AWS_ACCESS_KEY_ID", "a", "AWS_SECRET_ACCESS_KEY", "b", "AWS_REGION", "c");
+    assertThat(S3Settings.withEnvironment(Map.of(), environment))
+        .isEqualTo(Map.of("s3.access-key-id", "a", "s3.secret-access-key", "b", "s3.region", "c"));
+    for (String own : List.of("client.access-key-id", "s3.profile-name", "fs.s3a.access.key")) {
+      assertThat(S3Settings.withEnvironment(Map.of(own, "d"), environment))
+          .containsOnlyKeys(own, "s3.region");
+    }
+  }
+
+  @Test
+  void shortLivedKeysAreLentFresh() {
+    try (S3Store store =
+        new S3Store(
+            Map.of("s3.session-token", "stale"), () -> Map.of("s3.session-token", "fresh"))) {
+      assertThat(store.lend()).containsEntry("s3.session-token", "fresh");
+    }
+  }
+
+  @Test
   void hadoopsSettingsOutrankIcebergsWhichOutrankTheEnvironment() {
     var hadoop =
         S3Settings.configuration(
