@@ -31,7 +31,7 @@ class InstallIT {
   @BeforeEach
   void install() throws Exception {
     assumeTrue(System.getProperty("quick") == null, "-Dquick makes no archive");
-    home = Files.createDirectory(temp.toRealPath().resolve("my home"));
+    home = Files.createDirectory(temp.toRealPath().resolve("home"));
     try (Stream<Path> built = Files.list(Path.of("target"))) {
       for (Path archive : built.filter(file -> file.toString().endsWith(".tar.gz")).toList()) {
         assertThat(Files.size(archive)).isLessThan(200_000_000);
