@@ -98,7 +98,7 @@ class InstallIT {
         .singleElement()
         .asString()
         .endsWith("shared objects file");
-    assertThat(Folders.entries(cache)).filteredOn(name -> name.endsWith(".jsa")).hasSize(1);
+    assertThat(Folders.entries(cache)).filteredOn(name -> name.endsWith(".jsa")).hasSize(2);
   }
 
   /** Walks no further than to the stamp, since the folder beside it comes and goes. */

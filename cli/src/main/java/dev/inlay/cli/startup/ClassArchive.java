@@ -1,5 +1,8 @@
 package dev.inlay.cli.startup;
 
+import java.io.File;
+import java.util.Set;
+import java.util.LinkedHashSet;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.channels.FileChannel;
@@ -59,7 +62,7 @@ public final class ClassArchive {
         return;
       }
       try {
-        Files.deleteIfExists(folder.resolve(NAME + ".jsa"));
+        Files.deleteIfExists(folder.resolve(NAME + ".jsa")); Files.deleteIfExists(folder.resolve(NAME + "-aws.jsa"));
         prepare(jar, folder);
       } finally {
         Files.setLastModifiedTime(Files.writeString(stamp, ""), jarTime);
@@ -88,42 +91,43 @@ public final class ClassArchive {
     }
   }
 
-  private static void make(Path jar, Path work, PrintStream err)
-      throws IOException, InterruptedException {
-    Path log = work.resolveSibling("class-archive.log");
-    Path classes = work.resolve("classes.txt");
-    Path draft = work.resolve("draft.jsa");
-    Files.deleteIfExists(log);
-    if (java(
-            jar,
-            log,
-            "-XX:DumpLoadedClassList=" + classes,
-            "-XX:TieredStopAtLevel=1",
-            Training.class.getName(),
-            work.toString())
-        && java(
-            jar,
-            log,
-            "-Xshare:dump",
-            "-XX:SharedClassListFile=" + classes,
-            "-XX:SharedArchiveFile=" + draft)) {
-      Files.move(draft, work.resolveSibling(NAME + ".jsa"), StandardCopyOption.ATOMIC_MOVE);
-    } else {
-      err.println(
-          "No class-data archive was made, so Inlay will start more slowly. See " + log + ".");
-    }
+  /** Java checks every jar of an archive at each start, so those for S3 get an archive of their own. */
+private static void make(Path jar, Path work, PrintStream err) throws IOException, InterruptedException {
+  Path log = work.resolveSibling("class-archive.log");
+  Files.deleteIfExists(log);
+  String withAws = jar + File.pathSeparator + jar.resolveSibling("lib/aws/*");
+  if (!make(jar.toString(), Training.class, NAME, work, log) || !make(withAws, S3Training.class, NAME + "-aws", work, log)) {
+    err.println("A class-data archive was not made, so Inlay will start more slowly. See " + log + ".");
   }
+}
 
-  private static boolean java(Path jar, Path log, String... arguments)
-      throws IOException, InterruptedException {
-    List<String> command =
+/** Archives the classes of this training and of those before it. */
+private static boolean make(String classPath, Class<?> training, String name, Path work, Path log) throws IOException, InterruptedException {
+  Path loaded = work.resolve("loaded.txt");
+  Path classes = work.resolve("classes.txt");
+  Path draft = work.resolve("draft.jsa");
+  if (!java(classPath, log, "-XX:DumpLoadedClassList=" + loaded, "-XX:TieredStopAtLevel=1", training.getName(), work.toString())) {
+    return false;
+  }
+  // Later Javas number the classes, and the numbers of two lists would clash.
+  Set<String> lines = new LinkedHashSet<>(Files.exists(classes) ? Files.readAllLines(classes) : List.of());
+  Files.readAllLines(loaded).stream().filter(line -> !line.contains(" source: ")).forEach(line -> lines.add(line.replaceFirst(" id: \\d+$", "")));
+  Files.write(classes, lines);
+  boolean dumped = java(classPath, log, "-Xshare:dump", "-XX:SharedClassListFile=" + classes, "-XX:SharedArchiveFile=" + draft);
+  if (dumped) {
+    Files.move(draft, work.resolveSibling(name + ".jsa"), StandardCopyOption.ATOMIC_MOVE);
+  }
+  return dumped;
+}
+
+private static boolean java(String classPath, Path log, String... arguments) throws IOException, InterruptedException {
+List<String> command =
         new ArrayList<>(
             List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx1g",
                 "-XX:-UsePerfData",
-                "-cp",
-                jar.toString()));
+                "-cp", classPath));
     command.addAll(List.of(arguments));
     return new ProcessBuilder(command)
             .redirectErrorStream(true)
