@@ -1,8 +1,6 @@
 package dev.inlay.cli.startup;
 
 import java.io.File;
-import java.util.Set;
-import java.util.LinkedHashSet;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.channels.FileChannel;
@@ -15,7 +13,9 @@ import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -62,7 +62,8 @@ public final class ClassArchive {
         return;
       }
       try {
-        Files.deleteIfExists(folder.resolve(NAME + ".jsa")); Files.deleteIfExists(folder.resolve(NAME + "-aws.jsa"));
+        Files.deleteIfExists(folder.resolve(NAME + ".jsa"));
+        Files.deleteIfExists(folder.resolve(NAME + "-aws.jsa"));
         prepare(jar, folder);
       } finally {
         Files.setLastModifiedTime(Files.writeString(stamp, ""), jarTime);
@@ -91,43 +92,66 @@ public final class ClassArchive {
     }
   }
 
-  /** Java checks every jar of an archive at each start, so those for S3 get an archive of their own. */
-private static void make(Path jar, Path work, PrintStream err) throws IOException, InterruptedException {
-  Path log = work.resolveSibling("class-archive.log");
-  Files.deleteIfExists(log);
-  String withAws = jar + File.pathSeparator + jar.resolveSibling("lib/aws/*");
-  if (!make(jar.toString(), Training.class, NAME, work, log) || !make(withAws, S3Training.class, NAME + "-aws", work, log)) {
-    err.println("A class-data archive was not made, so Inlay will start more slowly. See " + log + ".");
+  /**
+   * Java checks every jar of an archive at each start, so those for S3 get an archive of their own.
+   */
+  private static void make(Path jar, Path work, PrintStream err)
+      throws IOException, InterruptedException {
+    Path log = work.resolveSibling("class-archive.log");
+    Files.deleteIfExists(log);
+    String withAws = jar + File.pathSeparator + jar.resolveSibling("lib/aws/*");
+    if (!make(jar.toString(), Training.class, NAME, work, log)
+        || !make(withAws, S3Training.class, NAME + "-aws", work, log)) {
+      err.println(
+          "A class-data archive was not made, so Inlay will start more slowly. See " + log + ".");
+    }
   }
-}
 
-/** Archives the classes of this training and of those before it. */
-private static boolean make(String classPath, Class<?> training, String name, Path work, Path log) throws IOException, InterruptedException {
-  Path loaded = work.resolve("loaded.txt");
-  Path classes = work.resolve("classes.txt");
-  Path draft = work.resolve("draft.jsa");
-  if (!java(classPath, log, "-XX:DumpLoadedClassList=" + loaded, "-XX:TieredStopAtLevel=1", training.getName(), work.toString())) {
-    return false;
+  /** Archives the classes of this training and of those before it. */
+  private static boolean make(String classPath, Class<?> training, String name, Path work, Path log)
+      throws IOException, InterruptedException {
+    Path loaded = work.resolve("loaded.txt");
+    Path classes = work.resolve("classes.txt");
+    Path draft = work.resolve("draft.jsa");
+    if (!java(
+        classPath,
+        log,
+        "-XX:DumpLoadedClassList=" + loaded,
+        "-XX:TieredStopAtLevel=1",
+        training.getName(),
+        work.toString())) {
+      return false;
+    }
+    // Later Javas number the classes, and the numbers of two lists would clash.
+    Set<String> lines =
+        new LinkedHashSet<>(Files.exists(classes) ? Files.readAllLines(classes) : List.of());
+    Files.readAllLines(loaded).stream()
+        .filter(line -> !line.contains(" source: "))
+        .forEach(line -> lines.add(line.replaceFirst(" id: \\d+$", "")));
+    Files.write(classes, lines);
+    boolean dumped =
+        java(
+            classPath,
+            log,
+            "-Xshare:dump",
+            "-XX:SharedClassListFile=" + classes,
+            "-XX:SharedArchiveFile=" + draft);
+    if (dumped) {
+      Files.move(draft, work.resolveSibling(name + ".jsa"), StandardCopyOption.ATOMIC_MOVE);
+    }
+    return dumped;
   }
-  // Later Javas number the classes, and the numbers of two lists would clash.
-  Set<String> lines = new LinkedHashSet<>(Files.exists(classes) ? Files.readAllLines(classes) : List.of());
-  Files.readAllLines(loaded).stream().filter(line -> !line.contains(" source: ")).forEach(line -> lines.add(line.replaceFirst(" id: \\d+$", "")));
-  Files.write(classes, lines);
-  boolean dumped = java(classPath, log, "-Xshare:dump", "-XX:SharedClassListFile=" + classes, "-XX:SharedArchiveFile=" + draft);
-  if (dumped) {
-    Files.move(draft, work.resolveSibling(name + ".jsa"), StandardCopyOption.ATOMIC_MOVE);
-  }
-  return dumped;
-}
 
-private static boolean java(String classPath, Path log, String... arguments) throws IOException, InterruptedException {
-List<String> command =
+  private static boolean java(String classPath, Path log, String... arguments)
+      throws IOException, InterruptedException {
+    List<String> command =
         new ArrayList<>(
             List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx1g",
                 "-XX:-UsePerfData",
-                "-cp", classPath));
+                "-cp",
+                classPath));
     command.addAll(List.of(arguments));
     return new ProcessBuilder(command)
             .redirectErrorStream(true)

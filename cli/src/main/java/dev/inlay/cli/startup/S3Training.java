@@ -1,15 +1,19 @@
 package dev.inlay.cli.startup;
 
-import java.io.IOException;
-import dev.inlay.table.s3.S3Store;
-import java.util.Map;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.inlay.table.s3.S3Store;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.Map;
 
-/** Makes each kind of S3 request, to a stand-in on loopback, so that the JVM can list the classes they need. */
+/**
+ * Makes each kind of S3 request, to a stand-in on loopback, so that the JVM can list the classes
+ * they need.
+ */
 public final class S3Training {
   private static final String OBJECT = "s3://bucket/table/object";
   private static final String LISTING =
@@ -19,13 +23,25 @@ public final class S3Training {
   private S3Training() {}
 
   public static void main(String[] arguments) throws IOException {
-    HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
     server.createContext("/", S3Training::answer);
     server.start();
-    try (S3Store store = new S3Store(Map.of(
-        "s3.endpoint", "http://127.0.0.1:" + server.getAddress().getPort(),
-        "s3.region", "us-east-1", "s3.access-key-id", "none", "s3.secret-access-key", "none",
-        "fs.s3a.attempts.maximum", "0", "fs.s3a.retry.limit", "0"))) {
+    try (S3Store store =
+        new S3Store(
+            Map.of(
+                "s3.endpoint",
+                "http://127.0.0.1:" + server.getAddress().getPort(),
+                "s3.region",
+                "us-east-1",
+                "s3.access-key-id",
+                "none",
+                "s3.secret-access-key",
+                "none",
+                "fs.s3a.attempts.maximum",
+                "0",
+                "fs.s3a.retry.limit",
+                "0"))) {
       store.writeText(OBJECT, "x");
       store.list("s3://bucket/table").forEach(store::readText);
       store.find(OBJECT + "-missing");
@@ -39,7 +55,8 @@ public final class S3Training {
     try (exchange) {
       exchange.getRequestBody().readAllBytes();
       exchange.getResponseHeaders().set("Last-Modified", "Wed, 01 Jan 2025 00:00:00 GMT");
-      exchange.getResponseHeaders().set("ETag", "\"1\""); String uri = exchange.getRequestURI().toString();
+      exchange.getResponseHeaders().set("ETag", "\"1\"");
+      String uri = exchange.getRequestURI().toString();
       byte[] body = (uri.contains("list-type") ? LISTING : "x").getBytes(UTF_8);
       if (exchange.getRequestMethod().equals("GET")) {
         exchange.sendResponseHeaders(200, body.length);

@@ -12,7 +12,8 @@ import java.util.Arrays;
 public final class Batch {
   private static final int SHORT_ROW = 6;
 
-private int[] entryOrder = {}; private byte[] repetitions = {};
+  private int[] entryOrder = {};
+  private byte[] repetitions = {};
   private byte[] definitions = {};
   private long[] values = {};
   private int[] rowStarts = {};
@@ -140,13 +141,13 @@ private int[] entryOrder = {}; private byte[] repetitions = {};
   public void gather(Batch source, int[] order, int from, int to) {
     reset(source.maxRepetition, source.maxDefinition);
     if (source.isRepeated()) {
-  int count = listEntries(source.rowStarts, order, from, to);
-  reserve(count);
-  gatherRepetitions(source.repetitions, count);
-  gatherNullable(source, entryOrder, 0, count);
-  return;
-}
-reserve(to - from);
+      int count = listEntries(source.rowStarts, order, from, to);
+      reserve(count);
+      gatherRepetitions(source.repetitions, count);
+      gatherNullable(source, entryOrder, 0, count);
+      return;
+    }
+    reserve(to - from);
     if (source.present < source.entries) {
       gatherNullable(source, order, from, to);
     } else {
@@ -174,33 +175,33 @@ reserve(to - from);
   }
 
   /** Fills {@link #entryOrder} and returns its length. */
-private int listEntries(int[] starts, int[] order, int from, int to) {
-  int next = 0;
-  for (int at = from; at < to; at++) {
-    int start = starts[order[at]];
-    int length = starts[order[at] + 1] - start;
-    if (length + SHORT_ROW > entryOrder.length - next) {
-      entryOrder = Arrays.copyOf(entryOrder, Buffer.grown(2L * next + length + SHORT_ROW));
+  private int listEntries(int[] starts, int[] order, int from, int to) {
+    int next = 0;
+    for (int at = from; at < to; at++) {
+      int start = starts[order[at]];
+      int length = starts[order[at] + 1] - start;
+      if (length + SHORT_ROW > entryOrder.length - next) {
+        entryOrder = Arrays.copyOf(entryOrder, Buffer.grown(2L * next + length + SHORT_ROW));
+      }
+      // Listing too many, which the next row overwrites, spares a branch that no one can predict.
+      for (int entry = 0; entry < SHORT_ROW; entry++) {
+        entryOrder[next + entry] = start + entry;
+      }
+      for (int entry = SHORT_ROW; entry < length; entry++) {
+        entryOrder[next + entry] = start + entry;
+      }
+      next += length;
     }
-    // Listing too many, which the next row overwrites, spares a branch that no one can predict.
-    for (int entry = 0; entry < SHORT_ROW; entry++) {
-      entryOrder[next + entry] = start + entry;
-    }
-    for (int entry = SHORT_ROW; entry < length; entry++) {
-      entryOrder[next + entry] = start + entry;
-    }
-    next += length;
+    return next;
   }
-  return next;
-}
 
-private void gatherRepetitions(byte[] source, int count) {
-  for (int at = 0; at < count; at++) {
-    repetitions[at] = source[entryOrder[at]];
+  private void gatherRepetitions(byte[] source, int count) {
+    for (int at = 0; at < count; at++) {
+      repetitions[at] = source[entryOrder[at]];
+    }
   }
-}
 
-/** 1 or 0, without a branch: nulls are unpredictable. */
+  /** 1 or 0, without a branch: nulls are unpredictable. */
   private int isDefined(byte level) {
     return (maxDefinition - level - 1) >>> 31;
   }

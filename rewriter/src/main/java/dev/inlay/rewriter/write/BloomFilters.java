@@ -32,11 +32,12 @@ final class BloomFilters {
       throws IOException {
     Physical physical = format.physical();
     long[] hashes = new long[count];
-if (physical.type() != org.apache.parquet.format.Type.FIXED_LEN_BYTE_ARRAY) {
-  SplitBlocks.hash(values, physical.width(), hashes);
-  return of(format.chunks(), hashes, distinct);
-}
-Buffer plain = new Buffer(); physical.encode(values, count, plain);
+    if (physical.type() != org.apache.parquet.format.Type.FIXED_LEN_BYTE_ARRAY) {
+      SplitBlocks.hash(values, physical.width(), hashes);
+      return of(format.chunks(), hashes, distinct);
+    }
+    Buffer plain = new Buffer();
+    physical.encode(values, count, plain);
     ByteBuffer view = ByteBuffer.wrap(plain.data());
     for (int at = 0; at < count; at++) {
       hashes[at] =
@@ -63,8 +64,10 @@ Buffer plain = new Buffer(); physical.encode(values, count, plain);
         BlockSplitBloomFilter.optimalNumOfBits(
                 distinct ? hashes.length : estimateDistinct(hashes), settings.bloomFalsePositives())
             / Byte.SIZE;
-    int size = SplitBlocks.size(bytes, Math.min(BlockSplitBloomFilter.UPPER_BOUND_BYTES, settings.bloomBytes()));
-Buffer stored = new Buffer();
+    int size =
+        SplitBlocks.size(
+            bytes, Math.min(BlockSplitBloomFilter.UPPER_BOUND_BYTES, settings.bloomBytes()));
+    Buffer stored = new Buffer();
     Util.writeBloomFilterHeader(
         new BloomFilterHeader(
             size,
@@ -80,10 +83,10 @@ Buffer stored = new Buffer();
   private static long estimateDistinct(long[] hashes) {
     int slots = Math.max(Long.SIZE, hashes.length * 2);
     long[] used = new long[slots / Long.SIZE + 1];
-for (long hash : hashes) {
-  int slot = (int) (((hash >>> Integer.SIZE) * slots) >>> Integer.SIZE);
-  used[slot >>> 6] |= 1L << slot;
-}
-return Math.round(-slots * Math.log1p(-(double) BitSet.valueOf(used).cardinality() / slots));
+    for (long hash : hashes) {
+      int slot = (int) (((hash >>> Integer.SIZE) * slots) >>> Integer.SIZE);
+      used[slot >>> 6] |= 1L << slot;
+    }
+    return Math.round(-slots * Math.log1p(-(double) BitSet.valueOf(used).cardinality() / slots));
   }
 }

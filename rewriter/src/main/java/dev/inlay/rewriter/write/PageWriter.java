@@ -1,11 +1,11 @@
 package dev.inlay.rewriter.write;
 
-import java.util.Map;
 import dev.inlay.rewriter.column.Buffer;
 import dev.inlay.rewriter.column.Codecs;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.zip.CRC32;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
@@ -22,9 +22,10 @@ import org.apache.parquet.format.Util;
 /** Compresses, checksums and frames the pages of one chunk, and keeps count for its metadata. */
 final class PageWriter {
   /** The first levels that find the short matches between fixed-width values. */
-private static final Map<CompressionCodec, Integer> THOROUGH_LEVELS = Map.of(CompressionCodec.ZSTD, 3, CompressionCodec.GZIP, 5);
+  private static final Map<CompressionCodec, Integer> THOROUGH_LEVELS =
+      Map.of(CompressionCodec.ZSTD, 3, CompressionCodec.GZIP, 5);
 
-private final ColumnFormat format;
+  private final ColumnFormat format;
   private final Codecs codecs;
   private final Buffer compressed;
   private final Buffer out;
@@ -69,9 +70,11 @@ private final ColumnFormat format;
     rows += pageRows;
   }
 
-  static boolean canBeThorough(ColumnFormat format) { return format.level() == null && THOROUGH_LEVELS.containsKey(format.codec()); }
+  static boolean canBeThorough(ColumnFormat format) {
+    return format.level() == null && THOROUGH_LEVELS.containsKey(format.codec());
+  }
 
-/** Returns the compressed size. */
+  /** Returns the compressed size. */
   int compress(Buffer body, boolean thorough) throws IOException {
     Integer level =
         thorough && canBeThorough(format) ? THOROUGH_LEVELS.get(format.codec()) : format.level();

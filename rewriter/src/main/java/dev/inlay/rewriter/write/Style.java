@@ -4,7 +4,6 @@ import dev.inlay.rewriter.column.Physical;
 import dev.inlay.table.KeyOrder;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.Type;
 

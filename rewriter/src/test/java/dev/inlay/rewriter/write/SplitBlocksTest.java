@@ -1,19 +1,25 @@
 package dev.inlay.rewriter.write;
 
-import dev.inlay.rewriter.column.Buffer;
-import java.io.IOException;
-import java.util.Random;
-import java.io.ByteArrayOutputStream;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.apache.parquet.column.values.bloomfilter.BlockSplitBloomFilter;
-import java.util.Arrays;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.inlay.rewriter.column.Buffer;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Random;
+import org.apache.parquet.column.values.bloomfilter.BlockSplitBloomFilter;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class SplitBlocksTest {
   @ParameterizedTest
   @CsvSource({"4,1", "4,5000", "8,33", "8,4096"})
   void equalsParquetJavasFilter(int width, int wantedBytes) throws IOException {
-    long[] numbers = new Random(wantedBytes).longs(wantedBytes).map(bits -> width == 4 ? (int) bits : bits).toArray();
+    long[] numbers =
+        new Random(wantedBytes)
+            .longs(wantedBytes)
+            .map(bits -> width == 4 ? (int) bits : bits)
+            .toArray();
     BlockSplitBloomFilter theirs = new BlockSplitBloomFilter(wantedBytes);
     for (long number : numbers) {
       theirs.insertHash(width == 4 ? theirs.hash((int) number) : theirs.hash(number));

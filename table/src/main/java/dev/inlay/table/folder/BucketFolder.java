@@ -1,15 +1,12 @@
 package dev.inlay.table.folder;
 
-import dev.inlay.table.Bounds;
 import dev.inlay.table.Column;
 import dev.inlay.table.DataFile;
 import dev.inlay.table.FooterReader;
 import dev.inlay.table.InlayException;
 import dev.inlay.table.ParquetFooter;
 import dev.inlay.table.Snapshot;
-import dev.inlay.table.Table;
 import dev.inlay.table.Transaction;
-import dev.inlay.table.WriteSettings;
 import dev.inlay.table.folder.BucketState.Move;
 import dev.inlay.table.s3.S3File;
 import dev.inlay.table.s3.S3Store;
@@ -23,14 +20,13 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.parquet.io.InputFile;
 import org.jspecify.annotations.Nullable;
 
 /** A folder of Parquet files on S3. It can be changed in place only while nothing else uses it. */
-public final class BucketFolder implements Table {
+public final class BucketFolder extends PlainFolder {
   private static final String NEEDS_OFFLINE =
       "S3 cannot swap files atomically, so readers would meet doubled rows. Stop all readers and writers and add --offline, or use --output to write a new table.";
 
@@ -39,7 +35,6 @@ public final class BucketFolder implements Table {
   private final BucketState state;
   private final boolean offline;
   private final FooterReader footers = new FooterReader();
-  private final Set<String> inPlaceRefusals = ConcurrentHashMap.newKeySet();
 
   /** Closes the store when it is closed. */
   public BucketFolder(S3Store store, String location, boolean offline) {
@@ -47,11 +42,6 @@ public final class BucketFolder implements Table {
     this.folder = S3Store.checked(location);
     this.state = new BucketState(store, folder);
     this.offline = offline;
-  }
-
-  @Override
-  public String format() {
-    return FolderTable.FORMAT;
   }
 
   @Override
@@ -96,7 +86,7 @@ public final class BucketFolder implements Table {
                         .map(file -> BucketState.parent(file).substring(state.root().length()))
                         .distinct()),
                 listing.notes());
-    inPlaceRefusals.addAll(listing.objections.matching(false));
+    noteInPlaceRefusals(listing.objections);
     return snapshot;
   }
 
@@ -108,22 +98,6 @@ public final class BucketFolder implements Table {
   @Override
   public ParquetFooter footer(DataFile file) {
     return footers.read(file.path(), open(file));
-  }
-
-  @Override
-  public WriteSettings writeSettings() {
-    return WriteSettings.DEFAULT;
-  }
-
-  /** As in {@link FolderTable}. */
-  @Override
-  public Bounds recordedBounds(Column key, Bounds exact, boolean hasNaN) {
-    return hasNaN ? Bounds.Rangeless.UNKNOWN : exact;
-  }
-
-  @Override
-  public List<String> keyNotes(List<Column> keys) {
-    return List.of();
   }
 
   @Override
@@ -241,23 +215,6 @@ public final class BucketFolder implements Table {
             .map(Item::location)
             .collect(Collectors.toSet());
     return file -> !older.contains(file.path());
-  }
-
-  @Override
-  public String outputDirectory(String partition) {
-    return partition;
-  }
-
-  @Override
-  public List<String> outputRefusals(Snapshot snapshot) {
-    return snapshot.refusals().stream()
-        .filter(reason -> !inPlaceRefusals.contains(reason))
-        .toList();
-  }
-
-  @Override
-  public boolean expiresReplacedFiles() {
-    return true;
   }
 
   @Override

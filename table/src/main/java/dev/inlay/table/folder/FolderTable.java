@@ -1,32 +1,26 @@
 package dev.inlay.table.folder;
 
-import dev.inlay.table.Bounds;
 import dev.inlay.table.Column;
 import dev.inlay.table.DataFile;
 import dev.inlay.table.FooterReader;
 import dev.inlay.table.InlayException;
 import dev.inlay.table.ParquetFooter;
 import dev.inlay.table.Snapshot;
-import dev.inlay.table.Table;
 import dev.inlay.table.Transaction;
-import dev.inlay.table.WriteSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.apache.parquet.io.InputFile;
 import org.jspecify.annotations.Nullable;
 
 /** A local folder of Parquet files, flat or Hive-partitioned, or one partition of such a folder. */
-public final class FolderTable implements Table {
-  public static final String FORMAT = "Parquet folder";
+public final class FolderTable extends PlainFolder {
 
   private final Path folder;
   private final StateDirectory state;
@@ -36,7 +30,6 @@ public final class FolderTable implements Table {
   /** The version of each file that the latest scan saw. Reading any other is a conflict. */
   private final Map<Path, Entry> versions = new ConcurrentHashMap<>();
 
-  private final Set<String> inPlaceRefusals = ConcurrentHashMap.newKeySet();
   private volatile FooterReader footers = new FooterReader();
 
   FolderTable(Path folder, int threads, Pace pace) {
@@ -57,11 +50,6 @@ public final class FolderTable implements Table {
     } catch (IOException e) {
       throw InlayException.refused("Cannot open " + Disk.describe(e) + ". Check --table.");
     }
-  }
-
-  @Override
-  public String format() {
-    return FORMAT;
   }
 
   @Override
@@ -90,7 +78,7 @@ public final class FolderTable implements Table {
               }
             });
     Snapshot snapshot = scan.read(this::footer, threads);
-    inPlaceRefusals.addAll(scan.objections().matching(false));
+    noteInPlaceRefusals(scan.objections());
     return snapshot;
   }
 
@@ -120,22 +108,6 @@ public final class FolderTable implements Table {
       }
       throw e;
     }
-  }
-
-  @Override
-  public WriteSettings writeSettings() {
-    return WriteSettings.DEFAULT;
-  }
-
-  /** A chunk that holds NaN is written without min and max, or readers would skip those rows. */
-  @Override
-  public Bounds recordedBounds(Column key, Bounds exact, boolean hasNaN) {
-    return hasNaN ? Bounds.Rangeless.UNKNOWN : exact;
-  }
-
-  @Override
-  public List<String> keyNotes(List<Column> keys) {
-    return List.of();
   }
 
   @Override
@@ -179,23 +151,6 @@ public final class FolderTable implements Table {
   @Override
   public Predicate<DataFile> arrivedAfter(Instant moment) {
     return file -> Path.of(file.path()).toFile().lastModified() > moment.toEpochMilli();
-  }
-
-  @Override
-  public String outputDirectory(String partition) {
-    return partition;
-  }
-
-  @Override
-  public List<String> outputRefusals(Snapshot snapshot) {
-    return snapshot.refusals().stream()
-        .filter(reason -> !inPlaceRefusals.contains(reason))
-        .toList();
-  }
-
-  @Override
-  public boolean expiresReplacedFiles() {
-    return true;
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.inlay.table.folder;
 
 import dev.inlay.table.Address;
 import dev.inlay.table.InlayException;
+import dev.inlay.table.storage.LocalStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -15,8 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a local file through a channel, without Hadoop. */
 final class LocalInput implements InputFile, Address.Known {
-  /** The JDK copies through a direct buffer of a call's size, and each thread keeps its largest. */
-  static final int BYTES_PER_CALL = 256 << 10;
 
   private static final int READ_AHEAD_BYTES = 1 << 10;
 
@@ -112,7 +111,7 @@ final class LocalInput implements InputFile, Address.Known {
 
     @Override
     public int read(ByteBuffer into) throws IOException {
-      int wanted = Math.min(into.remaining(), BYTES_PER_CALL);
+      int wanted = Math.min(into.remaining(), LocalStream.BYTES_PER_CALL);
       if (wanted == 1 && !ahead.hasRemaining()) {
         channel.read(ahead.clear(), position);
         ahead.flip();

@@ -4,9 +4,8 @@ import dev.inlay.table.DataFile;
 import dev.inlay.table.InlayException;
 import dev.inlay.table.Transaction;
 import dev.inlay.table.WrittenFile;
-import java.io.BufferedOutputStream;
+import dev.inlay.table.storage.LocalStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -15,9 +14,8 @@ import java.nio.file.StandardOpenOption;
 import org.apache.parquet.io.OutputFile;
 import org.apache.parquet.io.PositionOutputStream;
 
-/** Writes a new local file, without Hadoop. Large writes bypass the buffer. */
+/** Writes a new local file, without Hadoop. */
 final class LocalOutput implements OutputFile {
-  private static final int BUFFER_BYTES = 32 << 10;
 
   private final Path path;
   private final StandardOpenOption mode;
@@ -72,38 +70,11 @@ final class LocalOutput implements OutputFile {
   @Override
   public PositionOutputStream create(long blockSizeHint) throws IOException {
     FileChannel channel = FileChannel.open(path, mode, StandardOpenOption.WRITE);
-    OutputStream out = new BufferedOutputStream(Channels.newOutputStream(channel), BUFFER_BYTES);
-    return new PositionOutputStream() {
-      private long position;
-
+    LocalStream out = new LocalStream(Channels.newOutputStream(channel));
+    return new org.apache.parquet.io.DelegatingPositionOutputStream(out) {
       @Override
       public long getPos() {
-        return position;
-      }
-
-      @Override
-      public void write(int value) throws IOException {
-        out.write(value);
-        position++;
-      }
-
-      @Override
-      public void write(byte[] bytes, int from, int length) throws IOException {
-        for (int done = 0, count; done < length; done += count) {
-          count = Math.min(length - done, LocalInput.BYTES_PER_CALL);
-          out.write(bytes, from + done, count);
-        }
-        position += length;
-      }
-
-      @Override
-      public void flush() throws IOException {
-        out.flush();
-      }
-
-      @Override
-      public void close() throws IOException {
-        out.close();
+        return out.getPos();
       }
     };
   }

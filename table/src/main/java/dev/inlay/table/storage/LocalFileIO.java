@@ -4,9 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.inlay.table.InlayException;
 import dev.inlay.table.Parallel;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -183,7 +181,7 @@ public final class LocalFileIO implements FileIO {
     public PositionOutputStream create() {
       try {
         Files.createDirectories(requireNonNull(path.toAbsolutePath().getParent()));
-        return new CountingStream(Files.newOutputStream(path, StandardOpenOption.CREATE_NEW));
+        return new LocalStream(Files.newOutputStream(path, StandardOpenOption.CREATE_NEW));
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
@@ -198,42 +196,6 @@ public final class LocalFileIO implements FileIO {
     @Override
     public InputFile toInputFile() {
       return this;
-    }
-  }
-
-  private static final class CountingStream extends PositionOutputStream {
-    private final OutputStream out;
-    private long position;
-
-    CountingStream(OutputStream out) {
-      this.out = new BufferedOutputStream(out, 1 << 16);
-    }
-
-    @Override
-    public long getPos() {
-      return position;
-    }
-
-    @Override
-    public void write(int value) throws IOException {
-      out.write(value);
-      position++;
-    }
-
-    @Override
-    public void write(byte[] bytes, int from, int length) throws IOException {
-      out.write(bytes, from, length);
-      position += length;
-    }
-
-    @Override
-    public void flush() throws IOException {
-      out.flush();
-    }
-
-    @Override
-    public void close() throws IOException {
-      out.close();
     }
   }
 }
