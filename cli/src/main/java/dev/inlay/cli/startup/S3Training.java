@@ -24,7 +24,8 @@ public final class S3Training {
 
   public static void main(String[] arguments) throws IOException {
     HttpServer server =
-        HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+        HttpServer.create(
+            new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 0);
     server.createContext("/", S3Training::answer);
     server.start();
     try (S3Store store =
