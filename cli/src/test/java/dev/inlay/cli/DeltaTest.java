@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -84,6 +85,31 @@ class DeltaTest {
     assertThat(Ran.run("--table", table.root, "--json").exits(0).json().get("status").asText())
         .isEqualTo("nothing-to-do");
     assertThat(table.version()).isEqualTo(before + 1);
+    assertThat(table.strays()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3})
+  void noRunAmongRandomAppendsAndDeletesChangesARow(int seed) throws IOException {
+    Random random = new Random(seed);
+    fill();
+    for (int round = 0; round < 4; round++) {
+      List<JsonNode> whole =
+          table.files().stream().filter(file -> !file.has("deletionVector")).toList();
+      JsonNode victim = whole.get(random.nextInt(whole.size()));
+      int count = DeltaWriter.statistics(victim).get("numRecords").asInt();
+      table.delete(
+          victim, IntStream.range(0, count).filter(row -> random.nextInt(4) == 0).toArray());
+      table.append(1 + random.nextInt(2000), Folders.SCATTERED);
+      String rows = table.fingerprint();
+
+      JsonNode report = Ran.run(words("--verify")).exits(0).json();
+      assertThat(table.fingerprint()).isEqualTo(rows);
+      if (report.get("status").asText().equals("optimized") && random.nextBoolean()) {
+        undo().exits(0);
+        assertThat(table.fingerprint()).isEqualTo(rows);
+      }
+    }
     assertThat(table.strays()).isEmpty();
   }
 
@@ -228,6 +254,16 @@ class DeltaTest {
     Ran.run("scan", "--table", table.root).exits(0);
     Ran.run("explain", "--table", table.root, "--query", "SELECT * FROM t WHERE a = 1").exits(0);
     assertThat(Folders.entries(table.root)).isEqualTo(entries);
+  }
+
+  @Test
+  void aFileWhoseRowsAreAllDeletedIsRemoved() {
+    fill();
+    table.delete(table.files().get(0), IntStream.range(0, 3000).toArray());
+    String rows = table.fingerprint();
+    Ran.run(words("--verify")).exits(0);
+    assertThat(table.fingerprint()).isEqualTo(rows);
+    assertThat(table.files()).noneMatch(file -> file.has("deletionVector"));
   }
 
   @Test

@@ -43,7 +43,6 @@ final class Conflicts {
       }
     }
     adopt(latest);
-    tip = log.tip(latest);
   }
 
   /** Reads on after a lost race, quickly enough to win a later one. */
@@ -72,6 +71,7 @@ final class Conflicts {
 
   private void adopt(Version version) {
     rules = version;
+    tip = log.tip(version);
     changedTable = changedTable != null ? changedTable : planned.version().changeIn(version);
   }
 
