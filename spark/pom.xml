@@ -88,6 +88,13 @@
   <build>
     <finalName>inlay-spark</finalName>
     <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- These tests end before the optimizing compiler pays. -->
+          <argLine>-Xmx2g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+        </configuration>
+      </plugin>
       <!-- The libraries stay whole jars inside this one, where Spark's class loader sees none. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
@@ -103,6 +110,7 @@
               <stripVersion>true</stripVersion>
               <prependGroupId>true</prependGroupId>
               <overWriteReleases>true</overWriteReleases>
+              <silent>true</silent>
             </configuration>
           </execution>
         </executions>

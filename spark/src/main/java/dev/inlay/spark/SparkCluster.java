@@ -12,6 +12,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.DoubleConsumer;
 import java.util.function.UnaryOperator;
 import org.apache.spark.SparkConf;
@@ -26,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 /** One Spark application, which starts only when there is something to plan. */
 final class SparkCluster implements Cluster, AutoCloseable {
   private static final long POLL_MILLIS = 200;
+
+  /** A cancelled task gets a few seconds to take its files back. */
+  private static final int POLLS_FOR_CANCELLED_TASKS = 25;
 
   private final Settings settings;
 
@@ -134,7 +138,16 @@ final class SparkCluster implements Cluster, AutoCloseable {
   public void close() {
     JavaSparkContext spark = started;
     if (spark != null) {
+      for (int poll = 0; poll < POLLS_FOR_CANCELLED_TASKS && hasRunningTasks(spark); poll++) {
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS));
+      }
       spark.close();
     }
+  }
+
+  private static boolean hasRunningTasks(JavaSparkContext spark) {
+    return !spark.sc().isStopped()
+        && Arrays.stream(spark.sc().statusTracker().getExecutorInfos())
+            .anyMatch(executor -> executor.numRunningTasks() > 0);
   }
 }

@@ -8,14 +8,16 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /**
  * One spark-submit of the jar, to a standalone cluster on loopback with two executor processes.
- * Iceberg's runtime lies among Spark's jars.
+ * Iceberg's and Delta's runtimes lie among Spark's jars.
  */
 final class Submission {
   private static final Path LIBRARIES = Path.of("../cli/spark-server/target/classpath");
@@ -93,11 +95,17 @@ final class Submission {
                 "AWS_EC2_METADATA_DISABLED", "true"));
     Files.createSymbolicLink(home.resolve("jars"), linkJars());
     Process driver = builder.start();
+    // Executors outlive the driver for a moment, and go on changing its folder.
+    Set<ProcessHandle> processes = new HashSet<>(Set.of(driver.toHandle()));
     try {
-      assertThat(driver.waitFor(10, TimeUnit.MINUTES)).as("the driver has ended").isTrue();
+      for (int poll = 0; !driver.waitFor(200, TimeUnit.MILLISECONDS); poll++) {
+        assertThat(poll).as("the driver hangs").isLessThan(3000);
+        driver.descendants().forEach(processes::add);
+      }
     } finally {
-      driver.descendants().forEach(ProcessHandle::destroyForcibly);
-      driver.destroyForcibly();
+      processes.forEach(ProcessHandle::destroyForcibly);
+      processes.forEach(
+          process -> process.onExit().completeOnTimeout(process, 10, TimeUnit.SECONDS).join());
       Files.delete(home.resolve("jars"));
     }
     return new Ran(
