@@ -9,9 +9,9 @@ record Sizing(long targetFileBytes, Limits limits) {
    * Small enough to prune inside a file, large enough to compress well and to be one efficient
    * read.
    */
-  private static final long ROW_GROUP_BYTES = 32_000_000;
+  private static final long ROW_GROUP_BYTES = 16_000_000;
 
-  private static final long ROW_GROUP_ROWS = 1 << 20;
+  private static final long ROW_GROUP_ROWS = 1 << 19;
 
   /** What parquet-java and Arrow put in a page. */
   private static final long PAGE_ROWS = 20_000;
