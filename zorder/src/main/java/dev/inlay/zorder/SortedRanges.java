@@ -13,6 +13,9 @@ final class SortedRanges implements Layout {
   /** For each range, the codes and the ordinal of the row at which it starts. */
   private final long[][] starts;
 
+  /** The first key's code of each start, which alone decides for most rows. */
+  private final long[] firstCodes;
+
   private final int[] leafOfRange;
   private final int[] firstRangeOfPart;
 
@@ -43,6 +46,7 @@ final class SortedRanges implements Layout {
         starts[at][keys.size()] = sample.rows().ordinal(firstRows[at]);
       }
     }
+    firstCodes = Arrays.stream(starts).mapToLong(start -> start[0]).toArray();
   }
 
   /**
@@ -84,8 +88,9 @@ final class SortedRanges implements Layout {
 
   /** A part's first range takes all below the second, so its start is never compared. */
   private int leafOf(long[][] codes, int row, long ordinal, int part) {
-    int low = firstRangeOfPart[part] + 1;
-    for (int high = firstRangeOfPart[part + 1]; low < high; ) {
+    int end = firstRangeOfPart[part + 1];
+    int low = lastRangeBelow(codes[0][row], firstRangeOfPart[part], end) + 1;
+    for (int high = low < end && firstCodes[low] == codes[0][row] ? end : low; low < high; ) {
       int middle = (low + high) >>> 1;
       long[] start = starts[middle];
       int key = 0;
@@ -99,6 +104,15 @@ final class SortedRanges implements Layout {
       }
     }
     return leafOfRange[low - 1];
+  }
+
+  /** Searches without a branch, since the turns are unpredictable. */
+  private int lastRangeBelow(long code, int first, int end) {
+    int base = first;
+    for (int size = end - first; size > 1; size -= size >>> 1) {
+      base += (size >>> 1) & -CutTree.isLess(firstCodes[base + (size >>> 1)], code);
+    }
+    return base;
   }
 
   @Override
