@@ -113,6 +113,10 @@ final class LogScan implements TableStatistics {
         .filter(file -> !log.home().reaches(file))
         .limit(1)
         .forEach(file -> readingRefusals.add(Refusals.outOfReach(file)));
+    listed.stream()
+        .flatMap(entry -> Refusals.ofFile(version.columns(), entry.file).stream())
+        .findFirst()
+        .ifPresent(readingRefusals::add);
   }
 
   private Entry entry(LogFile file, RecordedStatistics recorded) {

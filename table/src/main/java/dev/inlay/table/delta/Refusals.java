@@ -4,6 +4,7 @@ import dev.inlay.table.InlayException;
 import dev.inlay.table.Secrets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** Why a table cannot be rewritten, each reason with its remedy. */
@@ -73,6 +74,10 @@ final class Refusals {
 
   /** Those that rule out a copy too. */
   static List<String> ofReading(Version version) {
+    if (version.mapsWithoutFeature()) {
+      return List.of(
+          "The table maps its columns, but its protocol lacks the feature columnMapping, so engines disagree on what its files hold. Add that feature with the engine that writes it.");
+    }
     return version.features().stream()
         .filter(Refusals::hidesCommits)
         .map(
@@ -82,6 +87,32 @@ final class Refusals {
                     + ", so its newest commits are known only to its catalog, or made elsewhere."
                     + ELSEWHERE)
         .toList();
+  }
+
+  /** Why engines may disagree on whether a listed file is live, or on its partition. */
+  static Optional<String> ofFile(Columns columns, LogFile file) {
+    if (file.path().startsWith("/")) {
+      // Spark removes it as file:/..., which Kernel takes for another file.
+      return Optional.of(
+          "The log lists "
+              + file.path()
+              + " without a scheme, so Inlay cannot tell whether Spark has removed it."
+              + ELSEWHERE);
+    }
+    Set<String> given = file.partitionValues().keySet();
+    List<String> wanted =
+        columns.partitions().stream().map(leaf -> leaf.physical().get(0)).toList();
+    return given.containsAll(wanted) || wanted.containsAll(given)
+        ? Optional.empty()
+        : Optional.of(
+            "The log gives "
+                + Secrets.hide(file.path())
+                + " partition values for "
+                + given
+                + " instead of "
+                + wanted
+                + "."
+                + ELSEWHERE);
   }
 
   private static boolean hidesCommits(String feature) {

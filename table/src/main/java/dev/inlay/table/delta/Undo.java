@@ -1,6 +1,7 @@
 package dev.inlay.table.delta;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.inlay.table.FooterReader;
 import dev.inlay.table.InlayException;
 import dev.inlay.table.Table;
 import dev.inlay.table.storage.Failures;
@@ -77,12 +78,22 @@ final class Undo {
       DeletionVectorDescriptor vector = input.file.vector();
       checkExists(LogFile.location(log.home().root(), input.file.path()));
       checkExists(vector == null ? null : log.vectorLocation(vector));
-      actions.add(input.file.add(input.statistics));
+      actions.add(input.file.add(statistics(input)));
     }
     Run.Change change = new Run.Change("UNDO OPTIMIZE", Map.of(), Map.of(UNDOES, last.id), actions);
     return run.commit(latest, log.tip(latest), change)
         ? new Table.Undone(last.id, removed.size(), restored.size())
         : null;
+  }
+
+  /** The protocol demands a row count beside a deletion vector, and Kernel may not show it. */
+  private @Nullable String statistics(Listed input) {
+    if (input.statistics != null || input.file.vector() == null) {
+      return input.statistics;
+    }
+    String location = LogFile.location(log.home().root(), input.file.path());
+    long rows = new FooterReader().read(location, log.home().file(location)).rows();
+    return Commit.JSON.createObjectNode().put("numRecords", rows).toString();
   }
 
   private void checkExists(@Nullable String location) {

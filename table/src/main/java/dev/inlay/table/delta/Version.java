@@ -86,6 +86,13 @@ final class Version {
         : "none";
   }
 
+  /** Spark and Kernel then read by physical names, though the protocol says to ignore them. */
+  boolean mapsWithoutFeature() {
+    return mapping().equals("none")
+        && !property(MAPPING, "none"::equalsIgnoreCase, true)
+        && snapshot.getMetadata().getSchemaString().contains("delta.columnMapping.physicalName");
+  }
+
   boolean hasCommitTimestamps() {
     return isOn("delta.enableInCommitTimestamps");
   }
