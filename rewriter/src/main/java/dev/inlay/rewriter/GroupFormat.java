@@ -154,7 +154,7 @@ final class GroupFormat {
               settings.compressionLevel(),
               bloomFilters[leaf.index()],
               deltas,
-              settings.chunks().apply(leaf)));
+              settings.chunks().of(leaf)));
     }
     String createdBy =
         (hasParquetMrInt96 ? "parquet-mr version " + Version.VERSION_NUMBER : CREATED_BY)

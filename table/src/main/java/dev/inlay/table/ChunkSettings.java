@@ -1,5 +1,6 @@
 package dev.inlay.table;
 
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,4 +25,11 @@ public record ChunkSettings(
    */
   public static final ChunkSettings DEFAULT =
       new ChunkSettings(1 << 20, Integer.MAX_VALUE, null, 0.02, 128 << 20, true);
+
+  /** The settings of all columns: the usual ones, and those that differ by their field ids. */
+  public record ByColumn(ChunkSettings usual, Map<Integer, ChunkSettings> exceptions) {
+    public ChunkSettings of(ParquetSchema.Leaf leaf) {
+      return exceptions.getOrDefault(leaf.element().getField_id(), usual);
+    }
+  }
 }

@@ -1,7 +1,7 @@
 package dev.inlay.table;
 
+import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import org.apache.parquet.format.CompressionCodec;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +19,7 @@ public record WriteSettings(
     @Nullable Integer compressionLevel,
     Set<Column> bloomFilterColumns,
     boolean deltaEncodings,
-    Function<ParquetSchema.Leaf, ChunkSettings> chunks) {
+    ChunkSettings.ByColumn chunks) {
   /** For a format that has no settings for pages. */
   public WriteSettings(
       long targetFileBytes,
@@ -35,7 +35,7 @@ public record WriteSettings(
         compressionLevel,
         bloomFilterColumns,
         deltaEncodings,
-        leaf -> ChunkSettings.DEFAULT);
+        new ChunkSettings.ByColumn(ChunkSettings.DEFAULT, Map.of()));
   }
 
   /** For a table without settings of its own. */

@@ -3,7 +3,6 @@ package dev.inlay.table.iceberg;
 import dev.inlay.table.ChunkSettings;
 import dev.inlay.table.Column;
 import dev.inlay.table.InlayException;
-import dev.inlay.table.ParquetSchema;
 import dev.inlay.table.WriteSettings;
 import java.util.HashMap;
 import java.util.Locale;
@@ -42,14 +41,15 @@ final class WriteProperties {
   }
 
   /** Reads every column's settings at once, so that a wrong one is refused before any work. */
-  private static Function<ParquetSchema.Leaf, ChunkSettings> chunks(TableMetadata metadata) {
+  private static ChunkSettings.ByColumn chunks(TableMetadata metadata) {
     Map<Integer, ChunkSettings> byId = new HashMap<>();
     metadata
         .schema()
         .idToName()
         .forEach((id, name) -> byId.put(id, chunks(metadata.properties(), name)));
     ChunkSettings others = chunks(metadata.properties(), "");
-    return leaf -> byId.getOrDefault(leaf.element().getField_id(), others);
+    byId.values().removeIf(others::equals);
+    return new ChunkSettings.ByColumn(others, byId);
   }
 
   private static ChunkSettings chunks(Map<String, String> properties, String column) {
