@@ -7,6 +7,8 @@ import dev.inlay.cli.options.Command;
 import dev.inlay.cli.options.Option;
 import dev.inlay.table.InlayException;
 import dev.inlay.table.Secrets;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -14,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The job of {@code bin/optimize}, in the caller's process. It prints nothing and handles no
@@ -123,9 +126,21 @@ public final class Optimize {
       return Result.of(OptimizeCommand.optimize(arguments, SILENT));
     } catch (InlayException e) {
       throw new InlayException(
-          e.kind(), Secrets.hide(String.valueOf(e.getMessage())), e.getCause());
+          e.kind(), Secrets.hide(String.valueOf(e.getMessage())), ifDiscreet(e.getCause()));
     } catch (UncheckedIOException e) {
-      throw InlayException.failed(Secrets.hide("Reading or writing failed: " + e.getCause()), e);
+      throw new InlayException(
+          InlayException.Kind.FAILED,
+          Secrets.hide("Reading or writing failed: " + e.getCause()),
+          ifDiscreet(e));
     }
+  }
+
+  /** Null if its trace, which callers log, quotes a credential. */
+  private static @Nullable Throwable ifDiscreet(@Nullable Throwable cause) {
+    StringWriter trace = new StringWriter();
+    if (cause != null) {
+      cause.printStackTrace(new PrintWriter(trace));
+    }
+    return Secrets.hide(trace.toString()).contentEquals(trace.getBuffer()) ? cause : null;
   }
 }

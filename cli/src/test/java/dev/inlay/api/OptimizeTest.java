@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -40,6 +41,16 @@ class OptimizeTest {
     assertThat(Folders.entries(folder)).hasSize(run.filesAfter());
     assertThat(Folders.fingerprint(folder)).isEqualTo(rows);
     assertThat(table.run().json()).contains("\"status\":\"nothing-to-do\"");
+  }
+
+  @Test
+  void aLoggedFailureHoldsNoCredential() {
+    Map<String, String> settings =
+        Map.of("uri", "jdbc:unknown:db?password=hunter2", "warehouse", temp.toString());
+
+    assertThatThrownBy(Optimize.table("db.t").catalog("c", settings)::dryRun)
+        .hasMessageContaining("password=***")
+        .hasNoCause();
   }
 
   @Test
