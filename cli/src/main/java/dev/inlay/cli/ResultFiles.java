@@ -62,7 +62,7 @@ final class ResultFiles {
     for (Option option : List.of(Option.TABLE, Option.OUTPUT)) {
       try {
         Path root = option == Option.TABLE && table.has(Option.CATALOG) ? null : table.path(option);
-        if (root != null && folder.toRealPath().startsWith(root.toRealPath())) {
+        if (root != null && folder.toRealPath().startsWith(abovePartitions(root.toRealPath()))) {
           return true;
         }
       } catch (IOException | InlayException e) {
@@ -70,6 +70,14 @@ final class ResultFiles {
       }
     }
     return false;
+  }
+
+  /** A partition may be named as the table, while readers list the whole. */
+  private static Path abovePartitions(Path folder) {
+    Path parent = folder.getParent();
+    return parent != null && String.valueOf(folder.getFileName()).indexOf('=') > 0
+        ? abovePartitions(parent)
+        : folder;
   }
 
   private static Stream<Target> page(@Nullable Path path) {

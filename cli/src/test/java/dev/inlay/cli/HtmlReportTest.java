@@ -89,4 +89,14 @@ class HtmlReportTest {
     assertThat(run(run, table, temp.resolve("no/page.html")).exits(2).err()).contains("must exist");
     assertThat(Folders.entries(temp)).isEqualTo(before);
   }
+
+  @Test
+  void theFoldersAboveAPartitionAreInsideItsTable() throws IOException {
+    Path partition = Files.createDirectories(temp.resolve("t/year=2024/month=1"));
+
+    Ran ran = Ran.run("scan", "--table", partition, "--report", temp.resolve("t/page.html"));
+
+    assertThat(ran.exits(2).err()).contains("Inside the table");
+    Ran.run("scan", "--table", partition, "--report", temp.resolve("page.html")).exits(0);
+  }
 }
