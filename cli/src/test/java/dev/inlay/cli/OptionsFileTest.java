@@ -3,6 +3,8 @@ package dev.inlay.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.inlay.cli.options.Arguments;
+import dev.inlay.cli.options.OptionsFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -109,6 +111,44 @@ class OptionsFileTest {
     assertThat(Folders.entries(temp)).containsExactly("inlay.prom");
   }
 
+  @Test
+  void aSuccessDoesNotHideAFailureUnderTheSameName() throws IOException {
+    Folders.scattered(temp.resolve("t"));
+    Path file = file("metrics-file: inlay.prom\ntables: [{table: t, columns: nope}, t]");
+
+    Ran.run("scan", "--options-file", file).exits(2);
+
+    assertThat(Files.readAllLines(temp.resolve("inlay.prom")))
+        .containsOnlyOnce("inlay_last_run_exit_code{table=\"" + temp.resolve("t") + "\"} 2");
+  }
+
+  @Test
+  void theTypedCatalogPicksAmongEntriesOfOneName() throws IOException {
+    Path file =
+        file(
+            """
+            tables:
+              - &prod {table: db.t, catalog: prod, conf: uri=prod}
+              - {<<: *prod, catalog: dev, conf: uri=dev}
+            """);
+    Arguments typed = Arguments.parse(List.of("--table=db.t", "--catalog=dev"));
+
+    assertThat(OptionsFile.read(file, typed).common().access().settings())
+        .containsEntry("uri", "dev");
+  }
+
+  @Test
+  void aFileThatAsksForADryRunUndoesNothing() throws IOException {
+    Path table = Folders.scattered(temp.resolve("t"));
+    Ran.run("--table", table, "--columns=a").exits(0);
+    List<String> files = Folders.entries(table);
+
+    Ran ran = Ran.run("undo", "--options-file", file("dry-run: true\ntable: t"));
+
+    assertThat(ran.exits(2).err()).contains("undo has no dry run");
+    assertThat(Folders.entries(table)).isEqualTo(files);
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -126,6 +166,9 @@ class OptionsFileTest {
         "table: | lacks a value",
         "tables: &all [*all] | expected lines",
         "table: t~conf:~  token: hunter2: x | line 3: this is not one YAML document",
+        "&all {<<: *all, table: t} | line 1: '<<' merges",
+        "table: t~conf: &own {<<: [*own, *own]} | line 2: '<<' merges",
+        "table: t~<<: 5 | line 2",
         "password=hunter2 | expected lines",
       })
   void aWrongFileNamesTheLineAndNoValue(String text, String message) throws IOException {

@@ -8,16 +8,19 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.composer.Composer;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.MappingNode;
@@ -26,7 +29,10 @@ import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.reader.StreamReader;
 import org.yaml.snakeyaml.reader.UnicodeReader;
+import org.yaml.snakeyaml.resolver.Resolver;
 
 /**
  * Reads --options-file. The command line outranks a table's entry, and that the file's top level.
@@ -63,7 +69,12 @@ public final class OptionsFile {
   }
 
   public static Contents read(Path file, Arguments typed) {
-    return new OptionsFile(file, typed).contents();
+    Contents contents = new OptionsFile(file, typed).contents();
+    if (typed.command() == Command.UNDO && contents.common.has(Option.DRY_RUN)) {
+      throw InlayException.refused(
+          file + " sets 'dry-run', but undo has no dry run. To undo, remove that line.");
+    }
+    return contents;
   }
 
   private Contents contents() {
@@ -93,7 +104,7 @@ public final class OptionsFile {
   /** A table that is typed gets the options of its entry, if it has one. */
   private Arguments typedTable(Level top, List<Level> tables) {
     Arguments untyped = typed.without(Option.TABLE);
-    for (Level table : tables) {
+    for (Level table : tables.stream().sorted(Comparator.comparing(this::isElsewhere)).toList()) {
       Arguments listed = new OptionsFile(file, untyped).combine(List.of(top, table));
       if (listed.has(Option.CATALOG)
           ? listed.table().equals(typed.table())
@@ -102,6 +113,13 @@ public final class OptionsFile {
       }
     }
     return combine(List.of(top));
+  }
+
+  /** Whether an entry names another catalog or branch than the command line. */
+  private boolean isElsewhere(Level table) {
+    return Stream.of(Option.CATALOG, Option.BRANCH)
+        .filter(option -> typed.has(option) && table.values.containsKey(option))
+        .anyMatch(option -> !Objects.equals(table.values.get(option), typed.values().get(option)));
   }
 
   private static boolean isSamePlace(String one, String other) {
@@ -113,13 +131,11 @@ public final class OptionsFile {
   }
 
   private Node compose() {
-    LoaderOptions limits = new LoaderOptions();
-    limits.setMergeOnCompose(true);
     try (Reader reader = new UnicodeReader(Files.newInputStream(file))) {
       if (Files.size(file) > MAX_BYTES) {
         throw InlayException.refused(file + " is larger than 1 MB. Is it the options file?");
       }
-      Node root = new Yaml(limits).compose(reader);
+      Node root = composer(reader).getSingleNode();
       if (root == null) {
         throw InlayException.refused(file + " is empty. Give it lines such as 'table: PATH'.");
       }
@@ -136,6 +152,21 @@ public final class OptionsFile {
               + file
               + ". Check that you may read it, and that it is YAML in UTF-8, nested at most 50 deep and with at most 50 aliases.");
     }
+  }
+
+  /** The library would merge a mapping into itself for ever. */
+  private Composer composer(Reader reader) {
+    LoaderOptions limits = new LoaderOptions();
+    limits.setMergeOnCompose(true);
+    return new Composer(new ParserImpl(new StreamReader(reader), limits), new Resolver(), limits) {
+      @Override
+      protected MappingNode asMappingNode(Node merged) {
+        if (merged.isTwoStepsConstruction()) {
+          throw invalid(merged, "'<<' merges this entry into itself. Name another anchor");
+        }
+        return super.asMappingNode(merged);
+      }
+    };
   }
 
   private Level table(Node node) {
@@ -236,9 +267,14 @@ public final class OptionsFile {
                 ? given.stream().map(path -> place(path)).toList()
                 : given);
     typed.values().forEach((option, given) -> override(values, option, given));
-    return new Arguments(typed.command(), values, List.of())
-        .as(typed.command())
-        .without(Option.OPTIONS_FILE);
+    Arguments taken =
+        new Arguments(typed.command(), values, List.of())
+            .as(typed.command())
+            .without(Option.OPTIONS_FILE);
+    // A command that writes must not lose the wish that nothing be written.
+    return typed.command() == Command.UNDO && values.containsKey(Option.DRY_RUN)
+        ? taken.with(Option.DRY_RUN)
+        : taken;
   }
 
   /** Settings add up, and of two with one name the later holds. */

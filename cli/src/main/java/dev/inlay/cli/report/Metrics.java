@@ -42,7 +42,10 @@ public final class Metrics {
     String table = label("table", turn.table());
     put(Gauge.LAST_RUN_TIMESTAMP_SECONDS, table, (double) now.getEpochSecond());
     put(Gauge.LAST_RUN_DURATION_SECONDS, table, turn.elapsed().toMillis() / 1000.0);
-    put(Gauge.LAST_RUN_EXIT_CODE, table, turn.exitCode());
+    // Entries can share a name, as in two catalogs, and a success must not hide a failure.
+    if (series.getOrDefault(Gauge.LAST_RUN_EXIT_CODE, Map.of()).getOrDefault(table, 0.0) == 0) {
+      put(Gauge.LAST_RUN_EXIT_CODE, table, turn.exitCode());
+    }
     put(Gauge.LAST_RUN_STATUS, table + "," + label("status", turn.status()), 1);
     if (turn.report() instanceof RunReport run) {
       addRun(table, run);
