@@ -67,6 +67,10 @@ public final class Buffer extends OutputStream {
   }
 
   private byte[] grow(long more) {
+    if (size == 0) {
+      // Nothing is to be copied, so the old array's memory can serve the new one.
+      data = new byte[SLACK];
+    }
     byte[] larger = new byte[grown(Math.max(size + more, size + size / 2L) + SLACK)];
     System.arraycopy(data, 0, larger, 0, size);
     data = larger;
